@@ -1,0 +1,1 @@
+//! The algebra. It proposes answers; `veracas-verify` decides whether they stand.

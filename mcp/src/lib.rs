@@ -1,0 +1,1 @@
+//! The MCP server: transports, prompts and resources.

@@ -1,0 +1,18 @@
+//! Exact numbers, rigorous balls, and the evaluation of input as written.
+//!
+//! This crate cannot see the engine, so a bug there cannot reach a verdict here.
+
+pub mod budget;
+pub mod integer;
+
+pub use budget::{Budget, Exhausted};
+pub use integer::{Integer, Natural, Rational};
+
+/// Where the values of a call lie. Variables are real in both, unless assumed otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    /// An expression has no value where any of its subexpressions is not real.
+    Real,
+    /// Principal branches.
+    Complex,
+}

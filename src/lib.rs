@@ -1,0 +1,1 @@
+//! Veracas as a library.

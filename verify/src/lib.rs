@@ -1,0 +1,1 @@
+//! The checks, and the operations that pair an engine call with its check.
