@@ -4,6 +4,7 @@
 
 pub mod budget;
 pub mod integer;
+pub mod literal;
 
 pub use budget::{Budget, Exhausted};
 pub use integer::{Integer, Natural, Rational};
