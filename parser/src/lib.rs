@@ -2,6 +2,7 @@
 
 mod function;
 mod reading;
+mod substitute;
 mod syntax;
 
 pub use function::{Composite, Distribution, Function};

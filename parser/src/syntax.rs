@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::{Composite, Function};
 
@@ -20,8 +22,15 @@ pub struct Span {
 /// A node and its place in the text. Cheap to clone; equality and hashing ignore spans.
 #[derive(Clone, Debug)]
 pub struct Syntax {
-    node: Arc<Node>,
+    node: Arc<Hashed>,
     pub span: Span,
+}
+
+/// The hash is kept, so that hashing a tree with shared subterms does not unfold it.
+#[derive(Debug, PartialEq)]
+struct Hashed {
+    hash: u64,
+    node: Node,
 }
 
 /// An unsigned decimal literal, worth exactly `digits * 10^exponent`.
@@ -181,7 +190,7 @@ impl Eq for Syntax {}
 
 impl Hash for Syntax {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.node.hash(state);
+        state.write_u64(self.node.hash);
     }
 }
 
@@ -193,14 +202,15 @@ impl From<Node> for Syntax {
 
 impl Syntax {
     pub fn new(node: Node, span: Span) -> Self {
+        let hash = FxBuildHasher.hash_one(&node);
         Self {
-            node: Arc::new(node),
+            node: Arc::new(Hashed { hash, node }),
             span,
         }
     }
 
     pub fn node(&self) -> &Node {
-        &self.node
+        &self.node.node
     }
 
     /// Equal for clones of one node while it lives. Trees built by code share subterms, and a walk
