@@ -1,1 +1,3 @@
 //! The algebra. It proposes answers; `veracas-verify` decides whether they stand.
+
+pub mod poly;
