@@ -5,6 +5,8 @@
 pub mod budget;
 pub mod integer;
 pub mod literal;
+pub mod poly;
+pub mod primes;
 
 pub use budget::{Budget, Exhausted};
 pub use integer::{Integer, Natural, Rational};
