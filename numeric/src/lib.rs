@@ -2,12 +2,14 @@
 //!
 //! This crate cannot see the engine, so a bug there cannot reach a verdict here.
 
+pub mod algebraic;
 pub mod budget;
 pub mod integer;
 pub mod literal;
 pub mod poly;
 pub mod primes;
 
+pub use algebraic::{RealAlgebraic, RootDisc, complex_roots};
 pub use budget::{Budget, Exhausted};
 pub use integer::{Integer, Natural, Rational};
 
