@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::isolate::isolate;
 use super::refine::refine;
+use super::simplest_between;
 use crate::poly::IntPoly;
 use crate::{Budget, Exhausted, Integer, Rational};
 
@@ -177,7 +178,7 @@ impl RealAlgebraic {
         loop {
             let (low, high) = (self.bounds(bits).1, larger.bounds(bits).0);
             if low < high {
-                return Some(Rational::simplest_in(low, high));
+                return Some(simplest_between(low, high));
             }
             bits *= 2;
         }

@@ -77,6 +77,14 @@ fn close_roots_are_parted() {
 }
 
 #[test]
+fn the_simplest_rational_avoids_an_end_at_zero() {
+    let [low, zero, high] = [-1, 0, 1].map(RealAlgebraic::from);
+    assert_eq!(low.rational_before(&zero), Some(ratio(-1, 2)));
+    assert_eq!(zero.rational_before(&high), Some(ratio(1, 2)));
+    assert_eq!(high.rational_before(&root(2, 2)), Some(ratio(4, 3)));
+}
+
+#[test]
 fn bounds_reach_any_precision() {
     let (low, high) = root(2, 2).bounds(30_000);
     assert!(&low * &low < 2.into() && &high * &high > 2.into());
