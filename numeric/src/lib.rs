@@ -3,14 +3,18 @@
 //! This crate cannot see the engine, so a bug there cannot reach a verdict here.
 
 pub mod algebraic;
+pub mod ball;
 pub mod budget;
+pub mod complex;
 pub mod integer;
 pub mod literal;
 pub mod poly;
 pub mod primes;
 
 pub use algebraic::{RealAlgebraic, RootDisc, complex_roots};
+pub use ball::{Ball, Magnitude};
 pub use budget::{Budget, Exhausted};
+pub use complex::ComplexBall;
 pub use integer::{Integer, Natural, Rational};
 
 /// Where the values of a call lie. Variables are real in both, unless assumed otherwise.
