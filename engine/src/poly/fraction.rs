@@ -40,11 +40,19 @@ impl RationalFunction {
         denominator: &Poly,
         budget: &Budget,
     ) -> Result<Option<Self>, Exhausted> {
-        if denominator.is_zero() {
-            return Ok(None);
-        }
+        (!denominator.is_zero())
+            .then(|| Self::reduced(numerator, denominator, budget))
+            .transpose()
+    }
+
+    /// For a denominator that is known not to be zero.
+    pub(crate) fn reduced(
+        numerator: &Poly,
+        denominator: &Poly,
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
         let (numerator, denominator) = cancel(numerator, denominator, budget)?;
-        Ok(Some(Self::coprime(&numerator, &denominator)))
+        Ok(Self::coprime(&numerator, &denominator))
     }
 
     fn coprime(numerator: &Poly, denominator: &Poly) -> Self {

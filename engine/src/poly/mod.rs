@@ -3,19 +3,26 @@
 //! This is trusted code: proofs rest on it, and it knows nothing of expressions. Where it guesses
 //! (a gcd, a factor), the guess is confirmed by exact division before it is returned.
 
+mod apart;
 mod division;
+mod factor;
 mod fraction;
 mod gcd;
+mod groebner;
 mod integral;
 mod layout;
 mod monomial;
 mod polynomial;
 mod product;
+mod resultant;
 mod word;
 
 #[cfg(test)]
 pub(crate) mod testing;
 
+pub use apart::PartialFraction;
+pub use factor::Factored;
 pub use fraction::RationalFunction;
+pub use groebner::{Order, groebner, normal_form};
 pub use monomial::Monomial;
 pub use polynomial::Poly;

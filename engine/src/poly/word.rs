@@ -1,6 +1,6 @@
 //! Arithmetic modulo a prime below 2^31, on numbers and on dense polynomials in one variable.
 
-use veracas_numeric::integer::RemEuclid;
+use veracas_numeric::primes::{is_prime_u64, residue};
 use veracas_numeric::{Budget, Exhausted, Integer};
 
 /// A fixed pseudo-random sequence (SplitMix64), so that every run takes the same path.
@@ -21,20 +21,18 @@ impl Sequence {
 pub(super) struct Prime(pub u64);
 
 impl Prime {
-    /// A prime above 2^30. Strong tests to the bases 2, 7 and 61 are exact below 2^32 (Jaeschke).
+    /// A prime above 2^30.
     pub fn draw(sequence: &mut Sequence) -> Self {
         loop {
-            // For `n = 3 mod 4` the strong test is Euler's.
-            let n = Self(1 << 30 | sequence.below(1 << 30) | 3);
-            let passes = |base| [1, n.0 - 1].contains(&n.pow(base, n.0 / 2));
-            if [2, 7, 61].into_iter().all(passes) {
-                return n;
+            let candidate = 1 << 30 | sequence.below(1 << 30) | 1;
+            if is_prime_u64(candidate) {
+                return Self(candidate);
             }
         }
     }
 
     pub fn reduce(self, value: &Integer) -> u64 {
-        u64::try_from(value.rem_euclid(Integer::from(self.0))).unwrap_or(0)
+        residue(value, self.0)
     }
 
     pub fn unit(self, sequence: &mut Sequence) -> u64 {
