@@ -1,3 +1,4 @@
 //! The algebra. It proposes answers; `veracas-verify` decides whether they stand.
 
+pub mod number_theory;
 pub mod poly;
