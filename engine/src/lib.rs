@@ -1,4 +1,14 @@
 //! The algebra. It proposes answers; `veracas-verify` decides whether they stand.
 
+pub mod context;
+pub mod derivative;
+mod expr;
+pub mod functions;
 pub mod number_theory;
 pub mod poly;
+mod stop;
+
+pub use context::{Context, Signs};
+pub use derivative::{derivative, nth_derivative};
+pub use expr::{Expr, Kind};
+pub use stop::Stop;

@@ -1,0 +1,208 @@
+//! The range of an expression: interval arithmetic, met with what the assumptions say of each part.
+
+use rustc_hash::FxHashMap;
+use veracas_numeric::{Field, Rational};
+use veracas_parser::Constant;
+
+use super::{Context, End, Range, Signs, affine};
+use crate::{Expr, Kind};
+
+/// How many assumed relations may be chained: two give `a > 0` from `a > b`, `b > c`, `c > 0`.
+const CHAIN: u8 = 2;
+/// How many such chains one question may try.
+const TRIES: u32 = 200;
+
+pub(super) struct Bounder<'a> {
+    pub context: &'a Context<'a>,
+    known: FxHashMap<(Expr, u8), Range>,
+    chain: u8,
+    tries: u32,
+}
+
+impl<'a> Bounder<'a> {
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Self {
+            context,
+            known: FxHashMap::default(),
+            chain: CHAIN,
+            tries: TRIES,
+        }
+    }
+
+    pub fn range(&mut self, expr: &Expr) -> Range {
+        if let Some(value) = expr.as_rational() {
+            return Range::point(value);
+        }
+        let key = (expr.clone(), self.chain);
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        if self.context.budget.poll().is_err() {
+            return Range::of(Signs::ANY);
+        }
+        let mut range = self.by_structure(expr);
+        if !expr.is_constant() && !expr.has_infinity() {
+            range = self.with_assumptions(expr, range);
+            if self.takes_as_real(expr) && !range.signs.is_non_real() {
+                range = range.meet(Range::of(Signs::REAL));
+            }
+        }
+        self.known.insert(key, range.clone());
+        range
+    }
+
+    pub fn takes_as_real(&self, expr: &Expr) -> bool {
+        let is_complex = |var: &veracas_parser::Name| expr.contains(var);
+        self.context.field == Field::Real
+            && !expr.has_i()
+            && !expr.is_constant()
+            && !self.context.assumed.complex.iter().any(is_complex)
+            && !expr.any(|part| {
+                part.is_constant() && (part.binder().is_some() || is_root_of_negative(part))
+            })
+    }
+
+    fn with_assumptions(&mut self, expr: &Expr, mut range: Range) -> Range {
+        let assumed = &self.context.assumed;
+        if assumed.ranges.is_empty() && assumed.lattices.is_empty() {
+            return range;
+        }
+        let (scale, core, offset) = affine(expr);
+        if let Some(known) = assumed.ranges.get(&core) {
+            range = range.meet(
+                known
+                    .times(&Range::point(&scale))
+                    .plus(&Range::point(&offset)),
+            );
+        }
+        for (fact, signs) in &assumed.facts {
+            if *fact == *expr || *fact == -expr {
+                range = range.meet(Range::of(if fact == expr {
+                    *signs
+                } else {
+                    signs.negated()
+                }));
+            }
+        }
+        // With `expr = multiple*fact + rest`, the multiple is chosen to cancel a term.
+        for (fact, known) in assumed.ranges.iter().filter(|(fact, _)| fact.is_sum()) {
+            for own in fact.terms().iter().filter(|term| !term.is_constant()) {
+                let like = expr
+                    .terms()
+                    .iter()
+                    .find(|term| term.symbolic_factors() == own.symbolic_factors());
+                let Some(like) = like.filter(|_| self.chain > 0 && self.tries > 0) else {
+                    continue;
+                };
+                let multiple = like.coefficient() / own.coefficient();
+                self.tries -= 1;
+                self.chain -= 1;
+                let rest = self.range(&(expr - fact.scale(&multiple)));
+                self.chain += 1;
+                range = range.meet(known.times(&Range::point(&multiple)).plus(&rest));
+            }
+        }
+        if !assumed.lattices.is_empty() && self.context.is_integer_polynomial(expr) {
+            range = range.whole();
+        }
+        range
+    }
+
+    fn by_structure(&mut self, expr: &Expr) -> Range {
+        match expr.kind() {
+            Kind::Number(value) => Range::point(value),
+            Kind::Constant(constant) => of_constant(*constant),
+            Kind::Symbol(name) if !self.context.is_complex(name) => Range::of(Signs::REAL),
+            Kind::Add(terms) => terms
+                .iter()
+                .fold(Range::point(&Rational::ZERO), |sum, term| {
+                    sum.plus(&self.range(term))
+                }),
+            Kind::Mul(factors) => factors
+                .iter()
+                .fold(Range::point(&Rational::ONE), |product, factor| {
+                    product.times(&self.range(factor))
+                }),
+            Kind::Pow(base, exponent) => self.of_power(expr, base, exponent),
+            Kind::Call(function, args) => self.of_call(expr, *function, args),
+            Kind::Piecewise(pieces) => {
+                let each = pieces.iter().map(|(value, _)| self.range(value));
+                each.reduce(Range::join)
+                    .unwrap_or_else(|| Range::of(Signs::ANY))
+            }
+            _ => Range::of(Signs::ANY),
+        }
+    }
+
+    fn of_power(&mut self, power: &Expr, base: &Expr, exponent: &Expr) -> Range {
+        let mut below = self.range(base);
+        let invert = |range: Range, count: i64| if count < 0 { range.recip() } else { range };
+        if let Some(count) = exponent.as_i64() {
+            return invert(below.power(count.unsigned_abs()), count);
+        }
+        let is_fraction = exponent.is_number() && exponent.as_integer().is_none();
+        if is_fraction && below.signs.is_negative() {
+            return Range::of(Signs::NON_REAL);
+        }
+        if is_fraction && self.takes_as_real(power) {
+            below = below.meet(Range::of(Signs::NON_NEGATIVE));
+        }
+        let above = self.range(exponent);
+        let vanishes = below.signs.may_be(Signs::ZERO) && !above.signs.is_nonpositive();
+        let zero = if vanishes { Signs::ZERO } else { Signs::NONE };
+        if power.has_infinity() {
+            return Range::of(Signs::ANY);
+        }
+        if !above.signs.is_real() || !below.signs.is_real() {
+            return Range::of(Signs::NON_ZERO | zero);
+        }
+        if below.signs.is_nonnegative() {
+            if let Some((count, index @ ..=16)) = exponent.as_ratio() {
+                return invert(
+                    below.root(index as usize).power(count.unsigned_abs()),
+                    count,
+                );
+            }
+            let growth = Range::of(below.against(1)).times(&Range::of(above.signs));
+            let near_one = growth.plus(&Range::point(&Rational::ONE));
+            return near_one.meet(Range::of(Signs::POSITIVE | zero));
+        }
+        if self.context.is_integer(exponent) {
+            let signs = match exponent {
+                _ if self.context.is_even(exponent) => Signs::POSITIVE,
+                _ if self.context.is_odd(exponent) => below.signs & Signs::NON_ZERO,
+                _ => Signs::NEGATIVE | Signs::POSITIVE,
+            };
+            let size = if base.as_i64() == Some(-1) {
+                Range::closed(-1, 1)
+            } else {
+                Range::of(Signs::REAL)
+            };
+            return size.meet(Range::of(signs | zero));
+        }
+        Range::of(
+            if is_fraction {
+                Signs::POSITIVE | Signs::NON_REAL
+            } else {
+                Signs::NON_ZERO
+            } | zero,
+        )
+    }
+}
+
+fn is_root_of_negative(expr: &Expr) -> bool {
+    matches!(expr.kind(), Kind::Pow(base, _) if base.as_i64() == Some(-1))
+}
+
+pub(super) fn of_constant(constant: Constant) -> Range {
+    let decimals: i64 = match constant {
+        Constant::Pi => 3_141_592_653_589_793,
+        Constant::E => 2_718_281_828_459_045,
+        Constant::EulerGamma => 577_215_664_901_532,
+        Constant::Catalan => 915_965_594_177_219,
+        Constant::I => return Range::of(Signs::NON_REAL),
+        Constant::Infinity => return Range::of(Signs::POSITIVE),
+    };
+    let end = |digits: i64| End::new(Rational::from(digits) / Rational::from(10i64.pow(15)), true);
+    Range::real(end(decimals), end(decimals + 1))
+}
