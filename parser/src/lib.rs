@@ -1,12 +1,25 @@
 //! Text to [`Syntax`] and back. This crate never computes.
 
+mod assumption;
+mod callee;
+mod fault;
 mod function;
+mod lex;
+mod parse;
+mod print;
+mod read;
 mod reading;
+mod scope;
+mod spelling;
 mod substitute;
 mod syntax;
+mod traps;
 
 pub use function::{Composite, Distribution, Function};
+pub use print::latex;
+pub use read::{Options, name, parse, read};
 pub use reading::{
     Dialect, Link, Member, ParseError, Parsed, Position, Reading, Source, Trap, TrapCode,
 };
+pub use scope::Scope;
 pub use syntax::{Constant, Factor, Name, Node, Number, NumberSet, Relation, Side, Span, Syntax};

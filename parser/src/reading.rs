@@ -1,6 +1,6 @@
 //! What reading a call's texts takes and gives.
 
-use crate::{Relation, Span, Syntax};
+use crate::{Relation, Scope, Span, Syntax};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
@@ -30,6 +30,7 @@ pub enum Source<'a> {
 pub struct Reading {
     /// One for each source, in order.
     pub parsed: Vec<Parsed>,
+    pub scope: Scope,
 }
 
 #[derive(Clone, Debug)]

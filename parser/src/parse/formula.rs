@@ -1,0 +1,221 @@
+//! Connectives, relations and operations on sets.
+
+use super::Parser;
+use crate::callee::interval;
+use crate::fault::{Fallible, fault};
+use crate::lex::{Bracket, Kind};
+use crate::{Node, NumberSet, Relation, Span, Syntax};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Any,
+    Iff,
+    Implies,
+    Or,
+    Xor,
+    And,
+    Relation,
+    Union,
+    Intersection,
+}
+
+impl Parser<'_> {
+    pub(super) fn formula(&mut self) -> Fallible<Syntax> {
+        self.tighter_than(Level::Any)
+    }
+
+    /// The level of the operator that is next, and how many tokens spell it.
+    fn operator(&self) -> Option<(Level, usize)> {
+        let level = match self.kind() {
+            Kind::Iff => Level::Iff,
+            Kind::Implies | Kind::Arrow => Level::Implies,
+            Kind::Or => Level::Or,
+            Kind::Bar if self.at_double_bar() => return Some((Level::Or, 2)),
+            Kind::Xor => Level::Xor,
+            Kind::And => Level::And,
+            Kind::Not if *self.peek(1) == Kind::In => return Some((Level::Relation, 2)),
+            Kind::Relation(_) | Kind::In | Kind::NotIn => Level::Relation,
+            Kind::Union | Kind::Without => Level::Union,
+            Kind::Intersect => Level::Intersection,
+            _ => return None,
+        };
+        Some((level, 1))
+    }
+
+    /// Whether `||` is next, as the connective.
+    pub(super) fn at_double_bar(&self) -> bool {
+        self.bars == 0 && *self.peek(1) == Kind::Bar && !self.token(1).spaced
+    }
+
+    fn tighter_than(&mut self, floor: Level) -> Fallible<Syntax> {
+        let (start, depth) = (self.span(), self.depth);
+        let mut left = if matches!(self.kind(), Kind::Not | Kind::Bang) {
+            self.at += 1;
+            let inner = self.nested(|parser| parser.tighter_than(Level::And))?;
+            self.node(Node::Not(inner), start)
+        } else {
+            self.sum()?
+        };
+        while let Some((level, width)) = self.operator().filter(|(level, _)| *level > floor) {
+            left = self.infix(left, level, width, start)?;
+            if self.operator().is_some_and(|(next, _)| next == level) {
+                self.descend()?;
+            }
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    fn infix(&mut self, left: Syntax, level: Level, width: usize, start: Span) -> Fallible<Syntax> {
+        let kind = self.kind();
+        let node = match level {
+            Level::Relation if matches!(kind, Kind::Relation(_)) => self.chain(left)?,
+            Level::Relation => {
+                self.at += width;
+                let member = self.membership(left, start)?;
+                if *kind == Kind::In {
+                    return Ok(member);
+                }
+                Node::Not(member)
+            }
+            Level::Implies => {
+                self.at += width;
+                Node::Implies(left, self.nested(|parser| parser.tighter_than(Level::Iff))?)
+            }
+            Level::Any | Level::Iff => {
+                self.at += width;
+                Node::Iff(left, self.tighter_than(level)?)
+            }
+            Level::Union if *kind == Kind::Without => {
+                self.at += width;
+                Node::Without(as_set(left), as_set(self.tighter_than(level)?))
+            }
+            Level::Or => Node::Or(self.operands(left, level)?),
+            Level::Xor => Node::Xor(self.operands(left, level)?),
+            Level::And => Node::And(self.operands(left, level)?),
+            Level::Union => Node::Union(
+                self.operands(left, level)?
+                    .into_iter()
+                    .map(as_set)
+                    .collect(),
+            ),
+            Level::Intersection => Node::Intersection(
+                self.operands(left, level)?
+                    .into_iter()
+                    .map(as_set)
+                    .collect(),
+            ),
+        };
+        Ok(self.node(node, start))
+    }
+
+    fn operands(&mut self, first: Syntax, level: Level) -> Fallible<Vec<Syntax>> {
+        let mut items = vec![first];
+        while let Some((_, width)) = self
+            .operator()
+            .filter(|(next, _)| *next == level && *self.kind() != Kind::Without)
+        {
+            self.at += width;
+            items.push(self.tighter_than(level)?);
+        }
+        Ok(items)
+    }
+
+    fn chain(&mut self, first: Syntax) -> Fallible<Node> {
+        let mut links = Vec::new();
+        while let Kind::Relation(relation) = self.kind() {
+            self.at += 1;
+            links.push((*relation, self.tighter_than(Level::Relation)?));
+        }
+        if is_interval(&first) || links.iter().any(|(_, side)| is_interval(side)) {
+            let links = links
+                .into_iter()
+                .map(|(relation, side)| (relation, as_set(side)));
+            return Ok(Node::Chain(as_set(first), links.collect()));
+        }
+        Ok(Node::Chain(first, links))
+    }
+
+    fn membership(&mut self, element: Syntax, start: Span) -> Fallible<Syntax> {
+        if let Some((set, relation)) = self.signed_number_set() {
+            let member = self.node(
+                Node::In(element.clone(), Node::NumberSet(set).into()),
+                start,
+            );
+            return Ok(self.node(
+                Node::And(vec![member, element.compare(relation, Syntax::integer(0))]),
+                start,
+            ));
+        }
+        let set = as_set(self.tighter_than(Level::Relation)?);
+        if !is_interval(&set) && !matches!(set.node(), Node::Set(_) | Node::Variable(_)) {
+            return Err(fault(
+                set.span,
+                format!("`{}` is not a set", set.span.quote(self.text)),
+                "after `in`, write N, Z, Q, R, C, an interval such as `[0, 1)`, or a set such as `{1, 2}`",
+            ));
+        }
+        Ok(self.node(Node::In(element, set), start))
+    }
+
+    /// Reads `Z+`, `R^-`, `R^*` or `Z_{>=0}`: a number set, and how its members compare with 0.
+    fn signed_number_set(&mut self) -> Option<(NumberSet, Relation)> {
+        let set = match self.kind() {
+            Kind::Word(name) | Kind::Letter(name) => NumberSet::from_letter(name)?,
+            Kind::Value(value) => match value.node() {
+                Node::NumberSet(set) => *set,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let mut ahead = 1 + usize::from(matches!(self.peek(1), Kind::Caret | Kind::Underscore));
+        let braced = matches!(
+            self.peek(ahead),
+            Kind::Open(Bracket::Group | Bracket::Curly)
+        );
+        ahead += usize::from(braced);
+        let relation = match (self.peek(ahead), self.peek(ahead + 1)) {
+            (Kind::Plus, _) => Relation::Greater,
+            (Kind::Minus, _) => Relation::Less,
+            (Kind::Times, _) => Relation::NotEqual,
+            (Kind::Relation(relation), Kind::Value(zero))
+                if braced && *zero == Syntax::integer(0) =>
+            {
+                ahead += 1;
+                *relation
+            }
+            _ => return None,
+        };
+        if braced && !matches!(self.peek(ahead + 1), Kind::Close(_)) {
+            return None;
+        }
+        self.at += ahead + 1 + usize::from(braced);
+        Some((set, relation))
+    }
+}
+
+/// Whether this is certainly a set of the kind that makes a pair beside it an interval.
+pub(crate) fn is_interval(syntax: &Syntax) -> bool {
+    matches!(
+        syntax.node(),
+        Node::Interval { .. }
+            | Node::Union(_)
+            | Node::Intersection(_)
+            | Node::Without(..)
+            | Node::NumberSet(_)
+    )
+}
+
+/// What `syntax` means where only a set can stand: a pair is an interval, and `Z` the integers.
+pub(crate) fn as_set(syntax: Syntax) -> Syntax {
+    let node = match syntax.node() {
+        Node::Tuple(ends) if ends.len() == 2 => interval(&ends[0], &ends[1], false, false),
+        Node::List(ends) if ends.len() == 2 => interval(&ends[0], &ends[1], true, true),
+        Node::Variable(name) => match NumberSet::from_letter(name) {
+            Some(set) => Node::NumberSet(set),
+            None => return syntax,
+        },
+        _ => return syntax,
+    };
+    Syntax::new(node, syntax.span)
+}

@@ -1,0 +1,84 @@
+//! Plain text and Unicode, as input and the canonical text it means.
+
+use veracas_parser::{Options, Source, parse, read};
+
+#[track_caller]
+fn check(input: &str, expected: &str) {
+    let printed =
+        |text| parse(text).map_or_else(|error| error.to_string(), |syntax| syntax.to_string());
+    assert_eq!(printed(input), expected, "reading {input}");
+    assert_eq!(printed(expected), expected, "reading back");
+}
+
+#[test]
+fn arithmetic() {
+    check("x**2+2x+1", "x^2 + 2*x + 1");
+    check("-x^2 - -y", "-x^2 - (-y)");
+    check("a^b^c + 2^-3*4", "a^(b^c) + 2^(-3)*4");
+    check("(a)(b) + x(x+1)^2 + f(x)", "a*b + x*(x + 1)^2 + f(x)");
+    check("0.50 + .5e-20 + 1e25 + 007", "0.50 + 5e-21 + 1e25 + 7");
+    check(
+        "||x|-1| + 2|y| + n!",
+        "abs(abs(x) - 1) + 2*abs(y) + factorial(n)",
+    );
+    check("-7 mod 3", "mod(-7, 3)");
+    check(
+        "x/√(x² + 1) − 2πθ₁ ± 30°",
+        "x/sqrt(x^2 + 1) - 2*pi*theta_1 ± 30*pi/180",
+    );
+}
+
+#[test]
+fn functions_and_binders() {
+    check(
+        "sin^2 x + sin^-1(x) + ln 2 + log10(x)",
+        "sin(x)^2 + asin(x) + log(2) + log(x, 10)",
+    );
+    check("diff(f(x, y), x, 2, y)", "diff(diff(f(x, y), x, 2), y)");
+    check(
+        "Integral(x, (x, 0, 1)) + limit(1/x, x, 0, dir='+')",
+        "integrate(x, x, 0, 1) + limit(1/x, x, 0, right)",
+    );
+    check("y' = y(1 - y) + y(0)", "y' = y*(1 - y) + y(0)");
+    check(
+        "Piecewise((x, x > 0), (0, True))",
+        "piecewise((x, x > 0), (0, true))",
+    );
+}
+
+#[test]
+fn formulas_and_sets() {
+    check("!(a || b) && c → d", "not (a or b) and c => d");
+    check("x ∈ (0,1) ∪ [2,∞)", "x in (0, 1) union [2, oo)");
+    check("n in Z+", "n in Z and n > 0");
+    check("[[1],[2]]*[a+b]", "[[1], [2]]*(a + b)");
+}
+
+#[test]
+fn assumptions_in_words() {
+    for (input, expected) in [
+        ("n is an integer", "n in Z"),
+        (
+            "a and b are positive real numbers",
+            "a > 0 and a in R and b > 0 and b in R",
+        ),
+        ("x, a positive", "x > 0 and a > 0"),
+        ("a, b > 0", "a > 0 and b > 0"),
+        ("k odd", "k in Z and mod(k, 2) = 1"),
+        ("n in integers", "n in Z"),
+    ] {
+        let reading = read(&[Source::Assumption(input)], &Options::default()).unwrap();
+        assert_eq!(reading.parsed[0].syntax.to_string(), expected);
+    }
+}
+
+#[test]
+fn a_bound_constant_is_a_variable_in_the_whole_call() {
+    let sources = [
+        Source::Expression("i*e"),
+        Source::Expression("sum(i, i, 1, 3)"),
+    ];
+    let reading = read(&sources, &Options::default()).unwrap();
+    assert_eq!(reading.parsed[0].syntax.variables().len(), 1);
+    assert_eq!(reading.scope.print(&parse("2*i").unwrap()), "2*sqrt(-1)");
+}
