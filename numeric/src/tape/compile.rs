@@ -1,0 +1,263 @@
+//! From a syntax tree to steps: the terms that have a number as their value.
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+use veracas_parser::{Constant, Function, Name, Node, Number, Syntax};
+
+use super::program::{LoopKind, MAX_DEPTH, Program, Slot, Slots, Step};
+use super::{CompileError, Tape};
+use crate::{Budget, calculator, literal};
+
+pub(super) type Compiled<T = Slot> = Result<T, CompileError>;
+
+pub(super) fn unsupported<T>(what: impl Into<String>, syntax: &Syntax) -> Compiled<T> {
+    Err(CompileError::Unsupported {
+        what: what.into(),
+        span: syntax.span,
+    })
+}
+
+pub(super) struct Compiler<'a> {
+    pub program: Program,
+    pub budget: &'a Budget,
+    /// The derivative of a step by a variable's step; `None` if it is identically zero.
+    pub derivatives: FxHashMap<(Slot, Slot), Option<Slot>>,
+    pub formulas: FxHashMap<&'static str, Syntax>,
+    names: FxHashMap<Name, Slot>,
+    depth: u32,
+    /// The shared nodes already compiled under the present names.
+    shared: FxHashMap<usize, Slot>,
+}
+
+impl Tape {
+    /// Compiles numbers and formulas in the variables `vars`, which a point gives in that order.
+    pub fn compile(roots: &[Syntax], vars: &[Name], budget: &Budget) -> Result<Self, CompileError> {
+        let mut program = Program::default();
+        let names = vars
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (name.clone(), program.push(Step::Input(index))))
+            .collect();
+        let mut compiler = Compiler {
+            program,
+            budget,
+            derivatives: FxHashMap::default(),
+            formulas: FxHashMap::default(),
+            names,
+            depth: 0,
+            shared: FxHashMap::default(),
+        };
+        let roots = roots
+            .iter()
+            .map(|root| compiler.any(root))
+            .collect::<Compiled<Vec<_>>>()?;
+        let schedule = compiler.program.schedule(&roots, 0);
+        Ok(Self {
+            steps: compiler.program.steps,
+            schedule,
+            roots,
+        })
+    }
+}
+
+impl Compiler<'_> {
+    pub fn any(&mut self, syntax: &Syntax) -> Compiled {
+        let shared = syntax.is_shared();
+        if shared && let Some(&slot) = self.shared.get(&syntax.identity()) {
+            return Ok(slot);
+        }
+        self.budget.poll()?;
+        let slot = if super::logic::is_formula(syntax) {
+            self.formula(syntax)?
+        } else {
+            self.term(syntax)?
+        };
+        if shared {
+            self.shared.insert(syntax.identity(), slot);
+        }
+        Ok(slot)
+    }
+
+    pub fn number(&mut self, syntax: &Syntax) -> Compiled {
+        if super::logic::is_formula(syntax) {
+            return unsupported("a formula in the place of a number", syntax);
+        }
+        self.any(syntax)
+    }
+
+    fn numbers(&mut self, all: &[Syntax]) -> Compiled<Slots> {
+        all.iter().map(|syntax| self.number(syntax)).collect()
+    }
+
+    /// Runs `compile` with these names standing for these steps.
+    pub fn with_names<T>(
+        &mut self,
+        names: &[(Name, Slot)],
+        compile: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let shared = std::mem::take(&mut self.shared);
+        let hidden: Vec<_> = names
+            .iter()
+            .map(|(name, slot)| self.names.insert(name.clone(), *slot))
+            .collect();
+        let result = compile(self);
+        for ((name, _), slot) in names.iter().zip(hidden) {
+            match slot {
+                Some(slot) => self.names.insert(name.clone(), slot),
+                None => self.names.remove(name),
+            };
+        }
+        self.shared = shared;
+        result
+    }
+
+    fn variable(&self, name: &Name, syntax: &Syntax) -> Compiled {
+        match self.names.get(name) {
+            Some(&slot) => Ok(slot),
+            None => unsupported(format!("the variable {name}, which has no value"), syntax),
+        }
+    }
+
+    fn term(&mut self, syntax: &Syntax) -> Compiled {
+        if let Some(value) = literal::rational_of(syntax) {
+            return Ok(self.program.push(Step::Rational(value)));
+        }
+        let step = match syntax.node() {
+            Node::Number(number) => return self.huge_literal(number),
+            Node::Constant(Constant::Infinity) => {
+                return unsupported("infinity as a number", syntax);
+            }
+            Node::Constant(constant) => Step::Constant(*constant),
+            Node::Variable(name) => return self.variable(name, syntax),
+            Node::Negate(inner) => {
+                let inner = self.number(inner)?;
+                return Ok(self.program.neg(inner));
+            }
+            Node::Sum(terms) => {
+                let terms = self.numbers(terms)?;
+                return Ok(self.program.add(terms));
+            }
+            Node::Product(factors) => {
+                let one = self.program.integer(1);
+                return factors.iter().try_fold(one, |product, factor| {
+                    let next = self.number(&factor.value)?;
+                    Ok(if factor.divides {
+                        self.program.push(Step::Div(product, next))
+                    } else {
+                        self.program.mul(product, next)
+                    })
+                });
+            }
+            Node::Power(base, exponent) if *base.node() == Node::Constant(Constant::E) => {
+                Step::Call(Function::Exp, smallvec![self.number(exponent)?])
+            }
+            Node::Power(base, exponent) => Step::Pow(self.number(base)?, self.number(exponent)?),
+            Node::Call(function, _) if !calculator::supports(*function) => {
+                return unsupported(format!("the function {function:?}"), syntax);
+            }
+            Node::Call(function, args) => {
+                let args = self.numbers(args)?;
+                return Ok(self.call(*function, args));
+            }
+            Node::Piecewise(pieces) => {
+                let mut otherwise = self.program.push(Step::Undefined);
+                for (value, condition) in pieces.iter().rev() {
+                    let (then, condition) = (self.number(value)?, self.truth(condition)?);
+                    otherwise = self.program.push(Step::If {
+                        condition,
+                        then,
+                        otherwise,
+                    });
+                }
+                return Ok(otherwise);
+            }
+            Node::Derivative { body, var, order } => {
+                let (body, var) = (self.number(body)?, self.variable(var, syntax)?);
+                return self.derivative(body, var, *order, syntax);
+            }
+            Node::Iterated {
+                body,
+                var,
+                from,
+                to,
+                product,
+            } => {
+                let range = smallvec![self.number(from)?, self.number(to)?];
+                return self.repeat(
+                    if *product {
+                        LoopKind::Product
+                    } else {
+                        LoopKind::Sum
+                    },
+                    range,
+                    var,
+                    body,
+                );
+            }
+            Node::RootOf {
+                polynomial,
+                var,
+                index,
+            } => Step::RootOf {
+                coefficients: self.coefficients(polynomial, var)?,
+                index: *index as usize,
+            },
+            Node::RootSum {
+                polynomial,
+                var,
+                body,
+            } => {
+                let range = self.coefficients(polynomial, var)?;
+                return self.repeat(LoopKind::RootSum, range, var, body);
+            }
+            Node::Integral { .. } => return unsupported("an integral", syntax),
+            Node::Limit { .. } => return unsupported("a limit", syntax),
+            Node::Unknown { name, .. } => {
+                return unsupported(format!("the unknown function {name}"), syntax);
+            }
+            Node::PlusMinus(_) => return unsupported("a choice of sign", syntax),
+            _ => return unsupported("a list, set or matrix in the place of a number", syntax),
+        };
+        Ok(self.program.push(step))
+    }
+
+    fn huge_literal(&mut self, number: &Number) -> Compiled {
+        let digits = self.term(
+            &Node::Number(Number {
+                digits: number.digits.clone(),
+                exponent: 0,
+            })
+            .into(),
+        )?;
+        let scale = Step::Pow(
+            self.program.integer(10),
+            self.program.integer(number.exponent),
+        );
+        let scale = self.program.push(scale);
+        Ok(self.program.mul(digits, scale))
+    }
+
+    fn call(&mut self, function: Function, args: Slots) -> Slot {
+        let plain = self.program.push(Step::Call(function, args.clone()));
+        if let (Function::Mod, &[power, modulus]) = (function, args.as_slice())
+            && let Step::Pow(base, exponent) = self.program.steps[power]
+        {
+            return self.program.push(Step::PowerMod {
+                operands: [base, exponent, modulus],
+                plain,
+            });
+        }
+        plain
+    }
+
+    fn repeat(&mut self, kind: LoopKind, range: Slots, var: &Name, body: &Syntax) -> Compiled {
+        if self.depth == MAX_DEPTH {
+            return unsupported(format!("sums nested more than {MAX_DEPTH} deep"), body);
+        }
+        let variable = self.program.push(Step::Bound(self.depth));
+        self.depth += 1;
+        let body = self.with_names(&[(var.clone(), variable)], |inner| inner.number(body))?;
+        self.depth -= 1;
+        Ok(self.program.repeat(kind, range, variable, body))
+    }
+}
