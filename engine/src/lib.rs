@@ -7,6 +7,7 @@ pub mod functions;
 pub mod number_theory;
 pub mod poly;
 mod stop;
+pub mod zero;
 
 pub use context::{Context, Signs};
 pub use derivative::{derivative, nth_derivative};
