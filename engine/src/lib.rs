@@ -2,6 +2,7 @@
 
 pub mod context;
 pub mod derivative;
+pub mod domain;
 mod expr;
 pub mod functions;
 pub mod number_theory;

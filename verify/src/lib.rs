@@ -1,1 +1,14 @@
 //! The checks, and the operations that pair an engine call with its check.
+
+mod answer;
+mod call;
+mod check;
+mod operation;
+mod ops;
+mod report;
+mod setting;
+mod worker;
+
+pub use operation::{Dialect, Options};
+pub use ops::*;
+pub use report::{Check, Echo, Level, NoDetails, Position, Report, Status, Warning};

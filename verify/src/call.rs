@@ -1,0 +1,321 @@
+//! One call: its arguments read in one scope, and the notes that go in its report however it ends.
+
+use std::collections::BTreeMap;
+
+use veracas_numeric::{Budget, Field};
+use veracas_parser::{
+    Dialect, Member, Name, Node, ParseError, Parsed, Scope, Source, Syntax, Trap,
+};
+
+use crate::answer::Refusal;
+use crate::operation::Options;
+use crate::report::{Echo, Position, Report, Warning};
+use crate::setting::Setting;
+
+/// More warnings than this of one code would bury the rest of the report.
+const WARNINGS_OF_A_CODE: usize = 5;
+
+/// An argument's name and its text.
+#[derive(Clone, Copy)]
+pub(crate) enum Argument<'a> {
+    One(&'static str, &'a str),
+    Optional(&'static str, Option<&'a str>),
+    Many(&'static str, &'a [String]),
+    Derivation(&'static str, &'a [String]),
+}
+
+/// An argument as written.
+pub(crate) struct Read {
+    /// For `Optional` and `Many`, a `Node::List` of what was given.
+    pub syntax: Syntax,
+    pub members: Vec<Member>,
+    pub traps: Vec<Trap>,
+    pub unit: Option<String>,
+}
+
+impl Read {
+    /// The entries of an `Optional` or `Many` argument.
+    pub fn items(&self) -> &[Syntax] {
+        match self.syntax.node() {
+            Node::List(items) => items,
+            _ => std::slice::from_ref(&self.syntax),
+        }
+    }
+}
+
+/// An answer as the caller will see it. Checks take `syntax`, which is `text` read back.
+pub(crate) struct Shown {
+    pub text: String,
+    pub syntax: Syntax,
+}
+
+pub(crate) struct Call<'a> {
+    pub options: &'a Options,
+    pub budget: &'a Budget,
+    scope: Scope,
+    parsed: BTreeMap<&'static str, Echo>,
+    units: BTreeMap<&'static str, String>,
+    warnings: Vec<Warning>,
+    dialect: Option<Dialect>,
+    field: Field,
+}
+
+/// Where one source came from: the argument, and its place if that is a list.
+type Origin = (&'static str, Option<usize>);
+
+impl<'a> Call<'a> {
+    pub fn new(options: &'a Options, budget: &'a Budget) -> Self {
+        Self {
+            options,
+            budget,
+            scope: Scope::default(),
+            parsed: BTreeMap::new(),
+            units: BTreeMap::new(),
+            warnings: Vec::new(),
+            dialect: None,
+            field: Field::Real,
+        }
+    }
+
+    /// Reads all the arguments and `assume` together. `bound` are the names given as `var`, `vars`
+    /// or keys of `at`. Assumptions that contradict each other are refused.
+    pub fn read<const N: usize>(
+        &mut self,
+        arguments: [Argument; N],
+        bound: &[&str],
+    ) -> Result<([Read; N], Setting<'a>), Refusal> {
+        let options = self.options;
+        let steps = arguments.map(|argument| match argument {
+            Argument::Derivation(_, texts) => texts.iter().map(String::as_str).collect(),
+            _ => Vec::new(),
+        });
+        let mut sources: Vec<(Origin, Source)> = Vec::new();
+        for (argument, steps) in arguments.iter().zip(&steps) {
+            match *argument {
+                Argument::One(name, text) | Argument::Optional(name, Some(text)) => {
+                    sources.push(((name, None), Source::Expression(text)))
+                }
+                Argument::Optional(_, None) => {}
+                Argument::Many(name, texts) => {
+                    sources.extend(listed(name, texts, Source::Expression))
+                }
+                Argument::Derivation(name, _) => {
+                    sources.push(((name, None), Source::Derivation(steps)))
+                }
+            }
+        }
+        sources.extend(listed("assume", &options.assume, Source::Assumption));
+        let (origins, sources): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
+
+        let symbols: Vec<&str> = options
+            .symbols
+            .iter()
+            .map(String::as_str)
+            .chain(bound.iter().copied())
+            .collect();
+        let reading = veracas_parser::read(
+            &sources,
+            &veracas_parser::Options {
+                dialect: options.syntax.into(),
+                symbols: &symbols,
+            },
+        )
+        .map_err(|error| unreadable(&error, &origins, &sources))?;
+        self.scope = reading.scope;
+
+        let mut parsed = reading.parsed.into_iter();
+        let reads = arguments.map(|argument| self.take(argument, &mut parsed));
+        let assumptions = self.take(Argument::Many("assume", &options.assume), &mut parsed);
+        let setting = Setting::new(
+            self.budget,
+            assumptions.items(),
+            reads.iter().map(|read| &read.syntax),
+        )?;
+        self.field = setting.field;
+        Ok((reads, setting))
+    }
+
+    /// Takes one argument's sources from the reading, and notes them for the report.
+    fn take(&mut self, argument: Argument, parsed: &mut impl Iterator<Item = Parsed>) -> Read {
+        let (name, count) = match argument {
+            Argument::One(name, _) | Argument::Derivation(name, _) => (name, 1),
+            Argument::Optional(name, text) => (name, usize::from(text.is_some())),
+            Argument::Many(name, texts) => (name, texts.len()),
+        };
+        let (mut items, mut members, mut traps, mut unit) =
+            (Vec::new(), Vec::new(), Vec::new(), None);
+        for source in parsed.take(count) {
+            if source.dialect != Dialect::Plain {
+                self.dialect.get_or_insert(source.dialect);
+            }
+            items.push(source.syntax);
+            members.extend(source.members);
+            traps.extend(source.traps);
+            unit = unit.or(source.unit);
+        }
+        for trap in traps.iter().filter(|trap| !trap.quiet) {
+            self.warn(trap.code.code(), trap.message.clone());
+        }
+        self.units.extend(unit.clone().map(|unit| (name, unit)));
+
+        let echo = match (argument, items.as_slice()) {
+            (_, []) => None,
+            (Argument::One(..) | Argument::Optional(..), [only]) => {
+                Some(Echo::One(self.print(only)))
+            }
+            (Argument::Derivation(..), _) => Some(Echo::Many(
+                members
+                    .iter()
+                    .map(|member| self.print(&member.syntax))
+                    .collect(),
+            )),
+            _ => Some(Echo::Many(self.print_all(&items))),
+        };
+        self.parsed.extend(echo.map(|echo| (name, echo)));
+        let syntax = match (argument, items.as_slice()) {
+            (Argument::One(..) | Argument::Derivation(..), [only]) => only.clone(),
+            _ => Node::List(items).into(),
+        };
+        Read {
+            syntax,
+            members,
+            traps,
+            unit,
+        }
+    }
+
+    pub fn print(&self, syntax: &Syntax) -> String {
+        self.scope.print(syntax)
+    }
+
+    pub fn print_all(&self, items: &[Syntax]) -> Vec<String> {
+        items.iter().map(|item| self.print(item)).collect()
+    }
+
+    /// Prints an answer and reads it back, so that the check catches a printer's fault too.
+    pub fn show(&self, answer: &Syntax) -> Result<Shown, Refusal> {
+        let text = self.print(answer);
+        self.budget.poll()?;
+        match self.scope.read_answer(&text) {
+            Ok(syntax) => Ok(Shown { text, syntax }),
+            Err(error) => Err(Refusal::Internal(format!(
+                "the answer could not be read back: {}",
+                error.problem
+            ))),
+        }
+    }
+
+    pub fn warn(&mut self, code: &'static str, message: String) {
+        let warning = Warning { code, message };
+        let alike = self
+            .warnings
+            .iter()
+            .filter(|known| known.code == code)
+            .count();
+        if alike < WARNINGS_OF_A_CODE && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Warns of a trap whose other reading would make a refuted claim hold, ahead of all else.
+    pub fn warn_of_rescue(&mut self, trap: &Trap, reread: &str) {
+        self.warnings
+            .retain(|warning| warning.message != trap.message);
+        let message = format!(
+            "{} Under the other reading, `{reread}`, the claim holds.",
+            trap.message
+        );
+        self.warnings.insert(
+            0,
+            Warning {
+                code: trap.code.code(),
+                message,
+            },
+        );
+    }
+
+    /// Records the field that the answer is over, where it is not the one that `read` gave.
+    pub fn judged_over(&mut self, field: Field) {
+        self.field = field;
+    }
+
+    pub fn finish<D>(self, report: Report<D>) -> Report<D> {
+        Report {
+            parsed: self.parsed,
+            units: self.units,
+            warnings: self.warnings,
+            syntax: self.dialect.map(Dialect::name),
+            over: (self.field == Field::Complex).then_some("complex"),
+            ..report
+        }
+    }
+}
+
+fn listed<'t>(
+    name: &'static str,
+    texts: &'t [String],
+    source: fn(&'t str) -> Source<'t>,
+) -> impl Iterator<Item = (Origin, Source<'t>)> {
+    texts
+        .iter()
+        .zip(1..)
+        .map(move |(text, item)| ((name, Some(item)), source(text)))
+}
+
+fn unreadable(error: &ParseError, origins: &[Origin], sources: &[Source]) -> Refusal {
+    let (argument, mut item) = origins
+        .get(error.source)
+        .copied()
+        .unwrap_or(("symbols", None));
+    if let Some(Source::Derivation([_, _, ..])) = sources.get(error.source) {
+        item = Some(error.part + 1);
+    }
+    let veracas_parser::Position { line, column } = error.position;
+    let entry = item
+        .map(|item| format!(", entry {item}"))
+        .unwrap_or_default();
+    let row = if line > 1 {
+        format!("line {line}, ")
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "Cannot read `{argument}`{entry} at {row}column {column}: {}; {}.",
+        error.problem, error.fix
+    );
+    Refusal::Unreadable(
+        message,
+        Position {
+            argument,
+            item,
+            line,
+            column,
+        },
+    )
+}
+
+/// The canonical name of a variable given in the argument `argument`.
+pub(crate) fn variable(argument: &str, text: &str) -> Result<Name, Refusal> {
+    veracas_parser::name(text).map_err(|error| {
+        Refusal::Invalid(format!(
+            "`{argument}` must name a variable, such as `x`: {}.",
+            error.problem
+        ))
+    })
+}
+
+/// The variable given as `var`, or else the only one in `expr` (`x` if it has none).
+pub(crate) fn variable_or_only(var: Option<&str>, expr: &Syntax) -> Result<Name, Refusal> {
+    if let Some(text) = var {
+        return variable("var", text);
+    }
+    let names: Vec<Name> = expr.variables().into_iter().collect();
+    match names.as_slice() {
+        [] => Ok("x".into()),
+        [only] => Ok(only.clone()),
+        several => Err(Refusal::Invalid(format!(
+            "There are several variables ({}); name one in `var`.",
+            several.join(", ")
+        ))),
+    }
+}

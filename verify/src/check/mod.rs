@@ -1,0 +1,68 @@
+//! The checks. Only code in this folder can say that an answer passed.
+
+use crate::report::{Check, Level};
+
+/// The outcome of a check, which a `solved` report needs.
+#[derive(Clone, Debug)]
+#[must_use]
+pub(crate) struct Checked(Result<Check, String>);
+
+impl Checked {
+    /// `method` is a phrase: "multiplied back".
+    fn proved(method: impl Into<String>) -> Self {
+        Self(Ok(Check {
+            level: Level::Proved,
+            method: method.into(),
+            points: None,
+            digits: None,
+        }))
+    }
+
+    fn supported(method: impl Into<String>, points: Option<usize>, digits: Option<usize>) -> Self {
+        Self(Ok(Check {
+            level: Level::Supported,
+            method: method.into(),
+            points,
+            digits,
+        }))
+    }
+
+    /// The check failed or could not be made. `why` is a clause: "it differs from the input at x = 2".
+    pub fn failed(why: impl Into<String>) -> Self {
+        Self(Err(why.into()))
+    }
+
+    pub fn passed(&self) -> bool {
+        self.0.is_ok()
+    }
+
+    /// The weaker of two checks that must both pass.
+    pub fn and(self, other: Self) -> Self {
+        match (&self.0, &other.0) {
+            (Ok(first), Ok(second)) if second.level < first.level => other,
+            (Ok(_), Err(_)) => other,
+            _ => self,
+        }
+    }
+
+    /// Says what was compared, ahead of how: "differentiated back: exact normal form".
+    pub fn by(mut self, what: &str) -> Self {
+        if let Ok(check) = &mut self.0 {
+            check.method = format!("{what}: {}", check.method);
+        }
+        self
+    }
+
+    pub fn into_result(self) -> Result<Check, String> {
+        self.0
+    }
+}
+
+/// The check of `parse`: the canonical text reads back as the same text.
+pub(crate) fn round_trip(text: &str, reprinted: &str) -> Checked {
+    if text == reprinted {
+        Checked::proved("the canonical text reads back unchanged")
+    } else {
+        Checked::failed(format!("the canonical text reads back as `{reprinted}`"))
+    }
+}
