@@ -3,8 +3,10 @@
 mod answer;
 mod call;
 mod check;
+pub mod exact;
 mod operation;
 mod ops;
+pub mod registry;
 mod report;
 mod setting;
 mod worker;

@@ -68,7 +68,7 @@ impl Options {
         std::time::Duration::from_millis(valid.unwrap_or(10_000))
     }
 
-    fn validate(&self) -> Result<(), Refusal> {
+    pub(crate) fn validate(&self) -> Result<(), Refusal> {
         if !(1..=Self::MAX_DIGITS).contains(&self.digits()) {
             return Err(Refusal::Invalid(format!(
                 "`digits` is {}, but the limit is 1 to 100,000 digits.",

@@ -1,0 +1,13 @@
+//! Every built-in tool, in the order in which callers see them: the checks first.
+
+use super::{Tool, batch, help};
+use crate::ops;
+
+pub(super) fn built_in() -> Vec<Tool> {
+    vec![
+        Tool::of::<ops::Parse>(),
+        // Operations go above this line.
+        batch::tool(),
+        help::tool(),
+    ]
+}
