@@ -1,0 +1,221 @@
+//! JSON-RPC over lines. Unlike rmcp's own transport, this one answers every malformed request,
+//! takes a last line that has no line feed, and waits for every call when the input ends.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::future;
+use std::io::{self, BufRead, Write};
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use rmcp::RoleServer;
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientNotification, ErrorCode, JsonRpcMessage, RequestId,
+    ServerJsonRpcMessage,
+};
+use rmcp::transport::Transport;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use crate::lines::{self, Line};
+
+/// Blocking reads and writes have a thread each, so a client that is slow to read holds up nothing.
+pub(crate) struct Lines {
+    incoming: UnboundedReceiver<Result<ClientJsonRpcMessage, Rejection>>,
+    outgoing: Sender<Vec<u8>>,
+    unanswered: HashSet<RequestId>,
+}
+
+pub(crate) struct Writer(JoinHandle<io::Result<()>>);
+
+struct Rejection {
+    id: Option<Value>,
+    code: ErrorCode,
+    message: String,
+}
+
+impl Lines {
+    pub fn start(
+        mut input: impl BufRead + Send + 'static,
+        mut output: impl Write + Send + 'static,
+    ) -> io::Result<(Self, Writer)> {
+        let (received, incoming) = unbounded_channel();
+        thread::Builder::new()
+            .name("veracas-reader".into())
+            .spawn(move || {
+                let lines = std::iter::from_fn(|| lines::read_line(&mut input).ok().flatten());
+                lines
+                    .filter_map(decode)
+                    .try_for_each(|message| received.send(message).ok())
+            })?;
+        let (outgoing, queued) = mpsc::channel::<Vec<u8>>();
+        let write = move || {
+            queued
+                .iter()
+                .try_for_each(|line| output.write_all(&line).and_then(|()| output.flush()))
+        };
+        let writer = thread::Builder::new()
+            .name("veracas-writer".into())
+            .spawn(write)?;
+        Ok((
+            Self {
+                incoming,
+                outgoing,
+                unanswered: HashSet::new(),
+            },
+            Writer(writer),
+        ))
+    }
+
+    fn write(&self, message: &impl serde::Serialize) {
+        if let Ok(mut line) = serde_json::to_vec(message) {
+            line.push(b'\n');
+            // If the writer has stopped, `Writer::finish` says why.
+            let _ = self.outgoing.send(line);
+        }
+    }
+
+    /// Keeps track of which requests are owed an answer.
+    fn admit(&mut self, message: ClientJsonRpcMessage) -> Result<ClientJsonRpcMessage, Rejection> {
+        match &message {
+            JsonRpcMessage::Request(request) if !self.unanswered.insert(request.id.clone()) => {
+                let id = Some(request.id.clone().into_json_value());
+                return Err(invalid(
+                    id,
+                    "This id belongs to a request that is still running; give each request its own.",
+                ));
+            }
+            JsonRpcMessage::Notification(notification) => {
+                if let ClientNotification::CancelledNotification(cancelled) =
+                    &notification.notification
+                    && let Some(id) = &cancelled.params.request_id
+                {
+                    self.unanswered.remove(id);
+                }
+            }
+            _ => {}
+        }
+        Ok(message)
+    }
+}
+
+impl Writer {
+    /// Waits until everything is written. A client that has gone is no error.
+    pub fn finish(self) -> io::Result<()> {
+        match self.0.join() {
+            Ok(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            Ok(ending) => ending,
+            Err(_) => Err(io::Error::other("the writer stopped")),
+        }
+    }
+}
+
+impl Transport<RoleServer> for Lines {
+    type Error = Infallible;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = Result<(), Infallible>> + Send + 'static {
+        let answered = match &message {
+            JsonRpcMessage::Response(response) => Some(&response.id),
+            JsonRpcMessage::Error(error) => error.id.as_ref(),
+            _ => None,
+        };
+        if let Some(id) = answered {
+            self.unanswered.remove(id);
+        }
+        self.write(&message);
+        future::ready(Ok(()))
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        while let Some(decoded) = self.incoming.recv().await {
+            match decoded.and_then(|message| self.admit(message)) {
+                Ok(message) => return Some(message),
+                Err(Rejection { id, code, message }) => {
+                    let id = id.filter(|id| id.is_string() || id.is_number());
+                    self.write(&json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}));
+                }
+            }
+        }
+        // To send an answer, the service must drop this future; it then asks again.
+        if self.unanswered.is_empty() {
+            None
+        } else {
+            future::pending().await
+        }
+    }
+
+    async fn close(&mut self) -> Result<(), Infallible> {
+        Ok(())
+    }
+}
+
+fn invalid(id: Option<Value>, message: &str) -> Rejection {
+    Rejection {
+        id,
+        code: ErrorCode::INVALID_REQUEST,
+        message: message.to_owned(),
+    }
+}
+
+/// `None` for a line that needs no answer and means nothing: a blank one, or a bad notification.
+fn decode(line: Line) -> Option<Result<ClientJsonRpcMessage, Rejection>> {
+    #[derive(Deserialize)]
+    struct Outline {
+        id: Option<Value>,
+        method: Option<String>,
+    }
+    const SHAPE: &str = r#"A request is one object a line: {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}, with a string or an integer as its id, and an object as its params."#;
+
+    let bytes = match line {
+        Line::Bytes(bytes) => bytes,
+        Line::TooLong { id } => {
+            return Some(Err(invalid(
+                id,
+                "The request is past the limit of 16 MB. Send less at a time.",
+            )));
+        }
+    };
+    let text = bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(&bytes)
+        .trim_ascii();
+    if text.is_empty() {
+        return None;
+    }
+    // From the text and not from a `Value`, which would not pass on numbers of every size.
+    let problem = match serde_json::from_slice(text) {
+        // A request with a bad id is read as a notification, and is told apart below.
+        Ok(message @ JsonRpcMessage::Notification(_)) if lines::find_id(text).is_none() => {
+            return Some(Ok(message));
+        }
+        Ok(JsonRpcMessage::Notification(_)) => {
+            return Some(Err(invalid(lines::find_id(text), SHAPE)));
+        }
+        Ok(message) => return Some(Ok(message)),
+        Err(problem) => problem,
+    };
+    if let Err(error) = serde_json::from_slice::<IgnoredAny>(text) {
+        let message = format!("The line is not valid JSON: {error}.");
+        return Some(Err(Rejection {
+            id: None,
+            code: ErrorCode::PARSE_ERROR,
+            message,
+        }));
+    }
+    match serde_json::from_slice(text) {
+        Ok(Outline {
+            id: None,
+            method: Some(_),
+        }) if text.starts_with(b"{") => None,
+        _ if problem.is_syntax() => Some(Err(invalid(
+            lines::find_id(text),
+            &format!("The request cannot be read: {problem}."),
+        ))),
+        _ => Some(Err(invalid(lines::find_id(text), SHAPE))),
+    }
+}
