@@ -1,0 +1,18 @@
+//! The real binary, end to end. One test program, since each would have to be linked.
+
+#![allow(
+    clippy::unwrap_used,
+    reason = "a helper that fails is a test that fails"
+)]
+
+mod batch;
+mod cli;
+mod client;
+mod generated;
+mod limits;
+mod program;
+mod protocol;
+mod recovery;
+#[path = "../../benches/corpus/scoring/mod.rs"]
+#[expect(dead_code, reason = "the benchmark uses the rest")]
+mod scoring;
