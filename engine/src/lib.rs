@@ -3,14 +3,20 @@
 pub mod context;
 pub mod derivative;
 pub mod domain;
+mod expand;
 mod expr;
 pub mod functions;
 pub mod number_theory;
 pub mod poly;
+pub mod rational;
+pub mod rewrite;
+pub mod simplify;
 mod stop;
 pub mod zero;
 
 pub use context::{Context, Signs};
 pub use derivative::{derivative, nth_derivative};
+pub use expand::{distribute, expand};
 pub use expr::{Expr, Kind};
+pub use simplify::simplify;
 pub use stop::Stop;

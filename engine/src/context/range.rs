@@ -241,7 +241,7 @@ impl Range {
             return Self::of(self.signs & Signs::NON_ZERO);
         }
         let invert = |end: Option<End>| {
-            end.filter(|end| end.value.is_positive())
+            end.filter(|end| end.value > Rational::ZERO)
                 .and_then(|end| End::new(Rational::ONE / end.value, end.open))
         };
         let flip = |half: Self| Self::new(invert(half.high), invert(half.low), Signs::POSITIVE);

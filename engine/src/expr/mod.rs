@@ -254,7 +254,7 @@ impl PartialOrd for Expr {
 
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.to_syntax())
+        write!(f, "{}", self.to_syntax())
     }
 }
 

@@ -242,7 +242,7 @@ fn infinite_power(base: &Expr, exponent: Expr) -> Expr {
     }
     let above_one = match base.kind() {
         Kind::Number(value) if value.is_one() => return indeterminate(),
-        Kind::Number(value) if value.is_positive() => Some(*value > Rational::ONE),
+        Kind::Number(value) if *value > Rational::ZERO => Some(*value > Rational::ONE),
         Kind::Constant(Constant::E | Constant::Pi | Constant::Infinity) => Some(true),
         _ => None,
     };

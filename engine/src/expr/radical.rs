@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use veracas_numeric::integer::{BitTest, Signed, UnsignedAbs, gcd};
+use veracas_numeric::integer::{BitTest, UnsignedAbs, gcd};
 use veracas_numeric::{Integer, Rational};
 
 use super::pow::rational_power;
@@ -23,7 +23,7 @@ pub(crate) fn parts(expr: &Expr) -> Option<(&Integer, &Rational)> {
         return None;
     };
     let (base, exponent) = (base.as_integer()?, exponent.as_rational()?);
-    (base.is_positive() && exponent.is_positive() && *exponent < Rational::ONE)
+    (*base > Integer::ZERO && *exponent > Rational::ZERO && *exponent < Rational::ONE)
         .then_some((base, exponent))
 }
 

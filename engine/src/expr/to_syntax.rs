@@ -38,7 +38,7 @@ impl Expr {
         });
         if let [first, second] = terms[..]
             && first.coefficient().is_negative()
-            && second.coefficient().is_positive()
+            && !second.coefficient().is_negative()
             && first.has_i() == second.has_i()
         {
             terms.swap(0, 1);

@@ -45,7 +45,7 @@ fn progression(
 fn gamma(x: &Rational, budget: Option<&Budget>) -> Result<Option<Expr>, Exhausted> {
     let (one, whole) = (Integer::ONE, x.floor());
     if x.denominator().is_one() {
-        if !whole.is_positive() {
+        if whole < one {
             return Ok(pole());
         }
         return Ok(progression(&one, &one, &(whole - 1), budget)?.map(Expr::from));

@@ -50,7 +50,9 @@ pub(super) fn logarithm(x: &Expr, base: Option<&Expr>) -> Option<Expr> {
 /// `log(x, base)` for positive rationals that are powers of one number.
 fn exact_logarithm(x: &Expr, base: &Expr) -> Option<Expr> {
     let powers = |value: &Expr| {
-        let value = value.as_rational().filter(|value| value.is_positive())?;
+        let value = value
+            .as_rational()
+            .filter(|value| **value > Rational::ZERO)?;
         let below = value.denominator().clone().into();
         Some(coprime_powers([
             (value.numerator(), &Rational::ONE),
@@ -142,7 +144,10 @@ fn lambert(x: &Expr) -> Option<Expr> {
 
 pub(super) fn special(function: Function, args: &[Expr]) -> Option<Expr> {
     let infinite = args[0].infinite_sign();
-    let is_pole_of_gamma = |x: &Expr| x.as_integer().is_some_and(|n| !n.is_positive());
+    let is_pole_of_gamma = |x: &Expr| {
+        x.as_integer()
+            .is_some_and(|n| n.is_negative() || n.is_zero())
+    };
     match (function, args) {
         (Erf | Erfi | ErfInv | FresnelS | FresnelC | Si | Shi | Li, [x]) if x.is_zero() => {
             Some(Expr::zero())
