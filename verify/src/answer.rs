@@ -1,7 +1,7 @@
 //! How an operation ends: with an [`Answer`] or a [`Refusal`]. Both become a [`Report`].
 
 use veracas_engine::Stop;
-use veracas_numeric::Exhausted;
+use veracas_numeric::{CompileError, Exhausted};
 
 use crate::call::Shown;
 use crate::check::Checked;
@@ -144,6 +144,17 @@ impl From<Stop> for Refusal {
             Stop::Exhausted(exhausted) => Self::Exhausted(exhausted),
             Stop::Undefined(what) => Self::Invalid(format!("The value is undefined: {what}.")),
             Stop::Unsupported(what) => Self::Declined(format!("No method applies: {what}.")),
+        }
+    }
+}
+
+impl From<CompileError> for Refusal {
+    fn from(error: CompileError) -> Self {
+        match error {
+            CompileError::Exhausted(exhausted) => Self::Exhausted(exhausted),
+            CompileError::Unsupported { what, .. } => Self::Declined(format!(
+                "This cannot be checked, since there is no rigorous evaluation for {what}."
+            )),
         }
     }
 }

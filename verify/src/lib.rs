@@ -4,11 +4,17 @@ mod answer;
 mod call;
 mod check;
 pub mod exact;
+mod claim;
+mod domain;
+mod number;
 mod operation;
 mod ops;
 pub mod registry;
 mod report;
 mod setting;
+#[cfg(test)]
+mod testing;
+mod text;
 mod worker;
 
 pub use operation::{Dialect, Options};

@@ -5,6 +5,8 @@ use veracas_numeric::{Budget, Field};
 use veracas_parser::{Constant, Node, NumberSet, Syntax};
 
 use crate::answer::Refusal;
+use crate::claim::shape::{is_scalar, truth};
+use crate::claim::{self, Claim, Ruling};
 
 #[derive(Clone)]
 pub(crate) struct Setting<'a> {
@@ -23,12 +25,63 @@ impl<'a> Setting<'a> {
     ) -> Result<Self, Refusal> {
         let complex = inputs.chain(assumptions).any(mentions_complex);
         let field = if complex { Field::Complex } else { Field::Real };
-        Ok(Self {
+        let unconstrained = Self {
             budget,
             assumptions: Vec::new(),
             field,
+        };
+        let setting = unconstrained.assuming(assumptions);
+        if setting.is_contradictory()? {
+            let listed: Vec<String> = setting
+                .assumptions
+                .iter()
+                .take(8)
+                .map(crate::text::brief)
+                .collect();
+            return Err(Refusal::Invalid(format!(
+                "The assumptions contradict each other: no value meets {}. Remove or correct one of them.",
+                listed.join(" and ")
+            )));
         }
-        .assuming(assumptions))
+        Ok(setting)
+    }
+
+    fn is_contradictory(&self) -> Result<bool, Refusal> {
+        if self.assumptions.is_empty() {
+            return Ok(false);
+        }
+        Ok(matches!(
+            claim::judge(&Claim::everywhere(truth(false)), self)?.ruling,
+            Ruling::Proved(_)
+        ))
+    }
+
+    /// The same, but over the complex numbers if the inputs are real on no open region.
+    pub fn fitting(&self, inputs: &[&Syntax]) -> Result<Self, Refusal> {
+        let mut numbers = Vec::new();
+        let mut pending = inputs.to_vec();
+        while let Some(next) = pending.pop() {
+            match next.node() {
+                _ if veracas_engine::domain::conditions(next, Field::Real).is_empty() => {}
+                _ if is_scalar(next) => numbers.push(next.clone()),
+                Node::List(_)
+                | Node::Tuple(_)
+                | Node::Set(_)
+                | Node::Chain(..)
+                | Node::And(_)
+                | Node::Or(_)
+                | Node::Not(_) => pending.extend(next.children()),
+                _ => {}
+            }
+        }
+        if self.field == Field::Complex || numbers.is_empty() {
+            return Ok(self.clone());
+        }
+        match claim::is_real_somewhere(numbers, self) {
+            Ok(false) => Ok(self.over(Field::Complex)),
+            Ok(true) | Err(Refusal::Declined(_)) => Ok(self.clone()),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     pub fn assuming(&self, more: &[Syntax]) -> Self {

@@ -1,5 +1,8 @@
 //! The checks. Only code in this folder can say that an answer passed.
 
+mod value;
+
+pub(crate) use self::value::{holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};
 
 /// The outcome of a check, which a `solved` report needs.

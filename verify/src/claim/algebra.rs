@@ -1,0 +1,124 @@
+//! What the judge asks of the engine. Only [`is_zero_at`] and [`solved_linearly`] are believed.
+
+use std::collections::BTreeMap;
+
+use veracas_engine::zero::prove_zero;
+use veracas_engine::{Context, Expr, Stop, derivative};
+use veracas_numeric::{Budget, Exhausted, Field};
+use veracas_parser::{Name, Syntax};
+
+/// `None` where the engine has no method, or finds no value.
+pub(crate) fn attempt<T>(result: Result<T, Stop>) -> Result<Option<T>, Exhausted> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        // Something predicted to be too large only closes this route.
+        Err(Stop::Exhausted(Exhausted::Memory) | Stop::Undefined(_) | Stop::Unsupported(_)) => {
+            Ok(None)
+        }
+        Err(Stop::Exhausted(exhausted)) => Err(exhausted),
+    }
+}
+
+/// `syntax` with `values` put in after its derivatives are taken.
+pub(crate) fn at(
+    syntax: &Syntax,
+    values: &BTreeMap<Name, Syntax>,
+    context: &Context,
+) -> Result<Expr, Stop> {
+    let mut wider = context.clone();
+    values
+        .keys()
+        .filter(|name| {
+            values[*name]
+                .any(|node| *node == veracas_parser::Node::Constant(veracas_parser::Constant::I))
+        })
+        .for_each(|name| wider.assume_complex(name));
+    let derived = Expr::from_syntax(syntax, &wider)?.to_syntax();
+    Expr::from_syntax(&derived.substitute(values), context)
+}
+
+/// Whether `syntax`, which has a value at this point, is certainly 0 there.
+pub(crate) fn is_zero_at(
+    syntax: &Syntax,
+    values: &BTreeMap<Name, Syntax>,
+    field: Field,
+    budget: &Budget,
+) -> Result<bool, Exhausted> {
+    let context = Context::new(budget, field);
+    Ok(
+        attempt(at(syntax, values, &context).and_then(|value| prove_zero(&value, &context)))?
+            .flatten()
+            .is_some(),
+    )
+}
+
+/// The engine's form of a constant, for showing.
+pub(crate) fn tidied(syntax: &Syntax, budget: &Budget) -> Result<Syntax, Exhausted> {
+    Ok(attempt(Expr::from_syntax(
+        syntax,
+        &Context::new(budget, Field::Complex),
+    ))?
+    .map_or_else(|| syntax.clone(), |value| value.to_syntax()))
+}
+
+/// A real equation solved for a wanted variable that has a rational coefficient in it.
+pub(crate) fn solved_linearly(
+    left: &Syntax,
+    right: &Syntax,
+    is_wanted: &dyn Fn(&Name) -> bool,
+    budget: &Budget,
+) -> Result<Option<(Name, Syntax)>, Exhausted> {
+    let Some(gap) = attempt(Expr::from_syntax(
+        &(left.clone() - right.clone()),
+        &Context::new(budget, Field::Real),
+    ))?
+    else {
+        return Ok(None);
+    };
+    for name in gap.symbols().into_iter().rev().filter(is_wanted) {
+        let (rest, moving) = gap.split_terms(&name);
+        let (slope, core) = moving.split_coefficient();
+        if core.as_symbol() == Some(&name) && !rest.contains(&name) {
+            return Ok(Some((
+                name,
+                rest.scale(&(-veracas_numeric::Rational::ONE / slope))
+                    .to_syntax(),
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// Values of `var` that may make `term` zero, once the `others` are put in.
+pub(crate) fn suggest_roots(
+    term: &Syntax,
+    others: &BTreeMap<Name, Syntax>,
+    var: &Name,
+    is_complex: bool,
+    budget: &Budget,
+) -> Result<Vec<Syntax>, Exhausted> {
+    let mut context = Context::new(
+        budget,
+        if is_complex {
+            Field::Complex
+        } else {
+            Field::Real
+        },
+    );
+    if is_complex {
+        context.assume_complex(var);
+    }
+    let find = || {
+        let gap = at(term, others, &context)?;
+        let slope = derivative(&gap, var, &context)?;
+        if slope.contains(var) || slope.is_zero() {
+            return Ok(Vec::new());
+        }
+        Ok(vec![
+            (-gap.substitute(var, &Expr::zero()) / slope)
+                .defined()?
+                .to_syntax(),
+        ])
+    };
+    Ok(attempt(find())?.unwrap_or_default())
+}

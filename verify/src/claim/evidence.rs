@@ -1,0 +1,115 @@
+//! Whether agreement at sampled points is evidence for a claim, or its truth can hide between them.
+
+use veracas_parser::{Function, Node, Syntax};
+
+use super::probe::Probe;
+use super::problem::Kind;
+
+/// Why only a proof will do, as a clause.
+pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
+    let problem = probe.problem;
+    let equations = problem.equations();
+    let are_entangled = equations.iter().enumerate().any(|(place, a)| {
+        equations[..place]
+            .iter()
+            .any(|b| !a.variables().is_disjoint(&b.variables()))
+    });
+    let is_in_equation = |kind: Kind| {
+        problem.variables.iter().any(|variable| {
+            variable.kind == kind
+                && equations
+                    .iter()
+                    .any(|equation| equation.mentions(&variable.name))
+        })
+    };
+    if problem
+        .variables
+        .iter()
+        .any(|variable| super::unknown::is_coefficient(&variable.name))
+    {
+        Some("a few examples say little about every function")
+    } else if hides_among_integers(probe) || is_in_equation(Kind::Integer) {
+        Some("a claim of this kind can fail at a single integer, however large")
+    } else if problem
+        .variables
+        .iter()
+        .any(|variable| variable.kind == Kind::Boolean)
+    {
+        Some("it has too many cases to try them all")
+    } else if problem.trees().any(|tree| tree.any(steps_irregularly)) {
+        Some("its steps are irregular, so it can fail between any two samples")
+    } else if are_entangled || is_in_equation(Kind::Complex) {
+        Some("not every solution of the assumed equations could be tried")
+    } else {
+        None
+    }
+}
+
+pub(crate) fn hides_among_integers(probe: &Probe) -> bool {
+    let problem = probe.problem;
+    let integers: Vec<_> = problem
+        .variables
+        .iter()
+        .filter(|variable| variable.kind == Kind::Integer)
+        .collect();
+    if integers.is_empty() {
+        return false;
+    }
+    let is_rough = |node: &Node| match node {
+        Node::Call(
+            Function::Abs | Function::Sign | Function::Heaviside | Function::Min | Function::Max,
+            args,
+        ) => args.iter().any(|arg| {
+            !is_affine(arg) && integers.iter().any(|variable| arg.mentions(&variable.name))
+        }),
+        Node::Call(function, _) => is_stepwise(*function),
+        Node::Piecewise(_) | Node::In(..) => true,
+        _ => false,
+    };
+    let is_sieve = |assumption: &Syntax| {
+        assumption.any(|node| matches!(node, Node::In(element, _) if !is_affine(element)))
+    };
+    !probe.claim.is_identity()
+        || problem.formula.any(is_rough)
+        || problem.assumptions.iter().any(is_sieve)
+}
+
+fn is_stepwise(function: Function) -> bool {
+    use Function as F;
+    matches!(
+        function,
+        F::Floor | F::Ceiling | F::Trunc | F::Round | F::Mod | F::Gcd | F::Lcm
+    )
+}
+
+fn steps_irregularly(node: &Node) -> bool {
+    match node {
+        Node::Call(Function::Gcd | Function::Lcm, args) => args.iter().any(|arg| !is_constant(arg)),
+        Node::Call(Function::Mod, args) if !is_constant(&args[1]) => !args.iter().all(is_affine),
+        Node::Call(function, args) => is_stepwise(*function) && !is_affine(&args[0]),
+        Node::In(element, _) => !is_affine(element),
+        _ => false,
+    }
+}
+
+fn is_constant(syntax: &Syntax) -> bool {
+    !syntax.any(|node| matches!(node, Node::Variable(_)))
+}
+
+fn is_affine(syntax: &Syntax) -> bool {
+    match syntax.node() {
+        Node::Variable(_) => true,
+        Node::Sum(_) | Node::Negate(_) => syntax.children().into_iter().all(is_affine),
+        Node::Product(factors) => match factors
+            .iter()
+            .filter(|factor| !is_constant(&factor.value))
+            .collect::<Vec<_>>()
+            .as_slice()
+        {
+            [] => true,
+            [moving] => !moving.divides && is_affine(&moving.value),
+            _ => false,
+        },
+        _ => is_constant(syntax),
+    }
+}

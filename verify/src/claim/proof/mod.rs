@@ -1,0 +1,122 @@
+//! Exact arguments. This folder is trusted code.
+
+mod abstraction;
+pub(super) mod cells;
+mod signs;
+
+use veracas_engine::domain::conditions;
+use veracas_engine::zero::prove_zero;
+use veracas_engine::{Context, Expr};
+use veracas_numeric::{Exhausted, Field};
+use veracas_parser::{Node, Relation, Syntax};
+
+use super::algebra::attempt;
+use super::point::Point;
+use super::problem::Problem;
+use super::shape::{all, comparison};
+use crate::answer::Refusal;
+
+pub(crate) enum Proof {
+    /// By this method.
+    Found(&'static str),
+    /// The claim fails here.
+    Broken(Point),
+    Missing,
+}
+
+pub(crate) fn prove(problem: &Problem) -> Result<Proof, Refusal> {
+    let goal = if problem.total {
+        guarded(&problem.formula, problem.field)
+    } else {
+        problem.formula.clone()
+    };
+    let mut facts: Vec<Syntax> = problem
+        .assumptions
+        .iter()
+        .map(|assumption| guarded(assumption, problem.field))
+        .collect();
+    for tree in problem
+        .defined
+        .iter()
+        .chain((!problem.total).then_some(&problem.formula))
+    {
+        facts.extend(conditions(tree, problem.field));
+    }
+    let Some(context) = attempt(problem.setting().assuming(&facts).context())? else {
+        return Ok(Proof::Missing);
+    };
+
+    if let Some(method) = part_by_part(&goal, &context)? {
+        return Ok(Proof::Found(method));
+    }
+    let is_lone_identity = problem.equations().is_empty()
+        && comparison(&problem.formula).is_some_and(|(_, relation, _)| relation == Relation::Equal);
+    if !is_lone_identity && signs::follows(&goal, &facts, &context)? {
+        return Ok(Proof::Found("the signs of the factors"));
+    }
+    match cells::decompose(problem)? {
+        Proof::Missing if !is_lone_identity => abstraction::prove(problem, &context),
+        proof => Ok(proof),
+    }
+}
+
+/// The formula in which each comparison also says that its sides have values.
+fn guarded(formula: &Syntax, field: Field) -> Syntax {
+    match formula.node() {
+        Node::Chain(..) | Node::In(..) => all(conditions(formula, field)
+            .into_iter()
+            .chain([formula.clone()])
+            .collect()),
+        _ => formula.map(|part| guarded(part, field)),
+    }
+}
+
+fn part_by_part(goal: &Syntax, context: &Context) -> Result<Option<&'static str>, Exhausted> {
+    context.budget.poll()?;
+    match goal.node() {
+        Node::And(parts) => {
+            let mut method = None;
+            for part in parts {
+                match part_by_part(part, context)? {
+                    Some(found) => method = Some(found),
+                    None => return Ok(None),
+                }
+            }
+            Ok(method)
+        }
+        Node::Or(parts) => parts
+            .iter()
+            .find_map(|part| part_by_part(part, context).transpose())
+            .transpose(),
+        _ => match comparison(goal) {
+            Some((left, Relation::Equal, right)) if left == right => {
+                Ok(Some("the sides are written alike"))
+            }
+            Some((left, Relation::Equal, right)) => {
+                is_zero(&super::shape::difference(left, right), context)
+            }
+            found => {
+                if attempt(Expr::from_syntax(goal, context))?
+                    .is_some_and(|condition| context.decide(&condition) == Some(true))
+                {
+                    return Ok(Some("bounds on the terms"));
+                }
+                match found {
+                    Some((left, Relation::LessEqual | Relation::GreaterEqual, right))
+                        if context.field == Field::Real =>
+                    {
+                        is_zero(&super::shape::difference(left, right), context)
+                    }
+                    _ => Ok(None),
+                }
+            }
+        },
+    }
+}
+
+fn is_zero(gap: &Syntax, context: &Context) -> Result<Option<&'static str>, Exhausted> {
+    Ok(
+        attempt(Expr::from_syntax(gap, context).and_then(|gap| prove_zero(&gap, context)))?
+            .flatten(),
+    )
+}

@@ -1,0 +1,103 @@
+//! Moves a counterexample to the simplest point that still is one.
+
+use veracas_numeric::{Exhausted, Rational};
+
+use super::survey::simple_values;
+use super::{Failure, Search};
+use crate::claim::point::{Coordinate, Point, floats, guesses, moved, simplest_near};
+use crate::claim::probe::{Depth, Finding, Guess};
+use crate::claim::problem::Variable;
+
+impl Search<'_, '_, '_> {
+    pub fn simplest(&mut self, mut failure: Failure) -> Result<Failure, Exhausted> {
+        let variables = &self.problem.variables;
+        let mut spare = self.share(120) + 4 * variables.len();
+        let total = |point: &Point| point.iter().map(Coordinate::complexity).sum::<usize>();
+        if variables.len() > 1 {
+            for value in [1, 2] {
+                let point: Point = variables.iter().map(|_| value.into()).collect();
+                if total(&point) < total(&failure.point) {
+                    self.try_instead(&mut failure, point, &mut spare)?;
+                }
+            }
+        }
+        for _ in 0..variables.len().min(2) {
+            for (index, variable) in variables.iter().enumerate() {
+                for value in simpler(variable, &failure.point[index]) {
+                    let point = moved(&failure.point, index, value);
+                    if self.try_instead(&mut failure, point, &mut spare)? {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(failure)
+    }
+
+    fn try_instead(
+        &self,
+        failure: &mut Failure,
+        point: Point,
+        spare: &mut usize,
+    ) -> Result<bool, Exhausted> {
+        let fits = self
+            .problem
+            .variables
+            .iter()
+            .zip(&point)
+            .all(|(variable, at)| variable.admits(at));
+        let mut values = Vec::new();
+        // Floats are believed only if they also see the failure that is known.
+        let is_hopeless = self.probe.estimate(&floats(&point), &mut values) == Guess::Holds
+            && self.probe.estimate(&floats(&failure.point), &mut values) == Guess::Fails;
+        if !fits || is_hopeless || *spare == 0 {
+            return Ok(false);
+        }
+        *spare -= 1;
+        match self.probe.at(&point, Depth::Glance)? {
+            Finding::Fails { atom, faint } if failure.faint || !faint => {
+                *failure = Failure { point, atom, faint }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+/// Values simpler than `now`, the simplest first.
+fn simpler(variable: &Variable, now: &Coordinate) -> Vec<Coordinate> {
+    let mut values = simple_values(variable);
+    values.extend((4..=10).flat_map(|size| [size.into(), (-size).into()]));
+    let value = now.approx();
+    let roundings = |value: f64| {
+        (0..16)
+            .filter_map(move |place| simplest_near(value, 0.6 * value.abs() * 0.3f64.powi(place)))
+    };
+    match now {
+        Coordinate::Gaussian(re, im) => {
+            let [re, im] = [re, im].map(|part| crate::claim::point::float(part));
+            values.extend(
+                roundings(im)
+                    .take(4)
+                    .map(|im| Coordinate::Gaussian(Rational::ZERO, im)),
+            );
+            values.extend(
+                roundings(re)
+                    .zip(roundings(im))
+                    .map(|(re, im)| Coordinate::Gaussian(re, im)),
+            );
+        }
+        _ => {
+            values.extend(roundings(value).map(Coordinate::Rational));
+            values.extend(guesses(value, 1e-12 * value.abs()));
+            let power = 10f64.powf(value.abs().log10().ceil());
+            values.extend(
+                simplest_near(power.copysign(value), 1e-9 * power).map(Coordinate::Rational),
+            );
+        }
+    }
+    values.retain(|value| value.complexity() < now.complexity());
+    values.sort_by_key(Coordinate::complexity);
+    values.dedup_by(|a, b| a.as_rational().is_some() && a.as_rational() == b.as_rational());
+    values
+}

@@ -1,0 +1,148 @@
+use super::*;
+use crate::testing::{read, with_setting};
+
+/// The verdict, with the point if it is refuted.
+fn outcome(claim: &str, assume: &[&str]) -> String {
+    with_setting(assume, |setting| {
+        match decide(&read(claim), setting).unwrap().ruling {
+            Ruling::Proved(_) => "proved".into(),
+            Ruling::Supported { .. } => "supported".into(),
+            Ruling::Refuted(witness) => {
+                format!("refuted{}", witness.place(" at ", setting.budget).unwrap())
+            }
+            Ruling::Undecided(why) => format!("undecided: {why}"),
+            Ruling::Nowhere => "nowhere".into(),
+        }
+    })
+}
+
+/// Each row is a claim, its assumptions, and how the outcome begins.
+fn check(rows: &[(&str, &[&str], &str)]) {
+    let outcomes = rows
+        .iter()
+        .map(|(claim, assume, expected)| (claim, outcome(claim, assume), expected));
+    let faults: Vec<_> = outcomes
+        .filter(|(_, found, expected)| !found.starts_with(**expected))
+        .collect();
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn gives_the_simplest_counterexample() {
+    check(&[
+        ("sqrt(x^2) = x", &[], "refuted at x = -1"),
+        ("(x + y)^2 = x^2 + y^2", &[], "refuted at x = 1, y = 1"),
+        ("x + 1e-40 = x", &[], "refuted at x = 0"),
+        ("sqrt(1/z) = 1/sqrt(z)", &["z in C"], "refuted at z = -1"),
+        (
+            "(not (p and q)) = ((not p) and (not q))",
+            &[],
+            "refuted at p = ",
+        ),
+    ]);
+}
+
+#[test]
+fn finds_single_points_and_narrow_windows() {
+    check(&[
+        ("sign(11*x - 29)^2 = 1", &[], "refuted at x = 29/11"),
+        ("(x^2 - 3)^2 > 0", &[], "refuted at x = -sqrt(3)"),
+        ("sin(x - 1/3) != 1", &[], "refuted"),
+        ("x + exp(-10^6*(x - 23)^2) = x", &[], "refuted at x = 23"),
+        (
+            "abs((x - 70)^2 + (y + 9)^2 - 1/400) = (x - 70)^2 + (y + 9)^2 - 1/400",
+            &[],
+            "refuted at x = 70, y = -9",
+        ),
+        ("abs(x - 10^50) + x = 10^50", &[], "refuted"),
+        ("acos(cos(x/500)) = abs(x)/500", &[], "refuted"),
+        ("x^30 > exp(x/1000)", &["x > 2"], "refuted"),
+        (
+            "floor(n*22/7) = floor(n*pi)",
+            &["n in N"],
+            "refuted at n = 7",
+        ),
+    ]);
+}
+
+#[test]
+fn looks_beyond_cancellation() {
+    check(&[
+        ("1 + exp(-1000) = 1", &[], "refuted"),
+        ("tanh(x^2 + 300) = 1", &[], "refuted"),
+        ("sin(tan(1e-30)) = tan(sin(1e-30))", &[], "refuted"),
+        ("cosh(x + 300)^2 - sinh(x + 300)^2 = 1", &[], "proved"),
+    ]);
+}
+
+#[test]
+fn samples_inside_the_assumptions() {
+    check(&[
+        (
+            "sqrt(1 - sin(x)^2) = cos(x)",
+            &["x > 2002", "x < 2002.1"],
+            "refuted",
+        ),
+        ("x*y = 0", &["x^2 + y^2 = 1"], "refuted"),
+        ("x = y", &["(x - 300)^2 + (y + 50)^2 < 1"], "refuted"),
+        ("u - 1 = x^2", &["u = x^2 + 1"], "proved"),
+        ("f(2) = 5", &["f(x) = x^2 + 1"], "proved"),
+    ]);
+}
+
+#[test]
+fn proves_inequalities() {
+    check(&[
+        ("a^2 + b^2 + c^2 >= a*b + b*c + c*a", &[], "proved"),
+        ("(a + b)/2 >= sqrt(a*b)", &["a > 0", "b > 0"], "proved"),
+        ("x + 9/x > 6", &["x > 0"], "refuted at x = 3"),
+        ("(2*k + 3)^2 >= 1", &["k in Z"], "proved"),
+        ("exp(x) + exp(-x) > 0", &[], "proved"),
+        ("x^2 - 2*pi*x + 9.8696045 > 0", &[], "proved"),
+        ("n^2 + n + 41 < 2000", &["n in Z", "0 <= n <= 40"], "proved"),
+    ]);
+}
+
+#[test]
+fn samples_are_not_evidence_where_the_truth_can_hide() {
+    check(&[
+        (
+            "gcd(n^19 + 6, (n + 1)^19 + 6) = 1",
+            &["n in N"],
+            "undecided",
+        ),
+        (
+            "n^2 - 109*m^2 != 1",
+            &["n in Z", "m in Z", "m >= 1"],
+            "undecided",
+        ),
+        ("cos(x) != x", &[], "undecided"),
+    ]);
+}
+
+#[test]
+fn turns_complex_only_without_a_real_region() {
+    check(&[
+        ("sqrt(x)^2 = sqrt(-x)^2", &[], "refuted"),
+        ("sqrt(-4) = 2*sqrt(-1)", &[], "proved"),
+        (
+            "sqrt(x - 500)*sqrt(500.001 - x) = sqrt((x - 500)*(500.001 - x))",
+            &[],
+            "proved",
+        ),
+        ("(x - x)/(x - x) = 1", &[], "nowhere"),
+    ]);
+}
+
+#[test]
+fn tries_examples_of_unknown_functions() {
+    check(&[
+        (
+            "diff(f(x)*g(x), x) = f'(x)*g(x) + f(x)*g'(x)",
+            &[],
+            "proved",
+        ),
+        ("diff(f(x)*g(x), x) = f'(x)*g'(x)", &[], "refuted"),
+        ("f(x + y) = f(x) + f(y)", &[], "refuted"),
+    ]);
+}

@@ -1,0 +1,156 @@
+//! Conditions as a reader would write them: `x != 1`, not `x^2 - 2*x + 1 != 0`.
+
+use std::collections::BTreeMap;
+
+use veracas_engine::{Context, Expr, Kind, Stop};
+use veracas_parser::{Name, Relation, Syntax};
+
+use super::is_plain;
+use crate::answer::Refusal;
+use crate::claim::algebra::attempt;
+use crate::claim::shape::{all, comparison, conjuncts, mirrored};
+use crate::claim::{self, Claim};
+use crate::setting::Setting;
+use crate::text::size;
+
+/// Larger conditions are left as they are written.
+const MOST_NODES: usize = 60;
+const MOST_CONDITIONS: usize = 40;
+
+/// The same conditions, less those that follow from the assumptions or from each other.
+pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Syntax>, Refusal> {
+    if conditions.is_empty() || conditions.len() > MOST_CONDITIONS {
+        return Ok(conditions.to_vec());
+    }
+    let Some(context) = attempt(setting.context())? else {
+        return Ok(conditions.to_vec());
+    };
+    let mut by_variable: BTreeMap<Name, Vec<Syntax>> = BTreeMap::new();
+    let mut others = Vec::new();
+    for condition in conditions {
+        for part in
+            attempt(plainer(condition, &context))?.unwrap_or_else(|| vec![condition.clone()])
+        {
+            let mut names = part.variables();
+            match names.pop_first() {
+                Some(name) if names.is_empty() && claim::is_algebraic(&part, setting)? => {
+                    by_variable.entry(name).or_default().push(part)
+                }
+                _ => others.push(part),
+            }
+        }
+    }
+    let mut kept = Vec::new();
+    for (name, parts) in by_variable {
+        match claim::region_on_line(&Claim::everywhere(all(parts.clone())), &name, setting)? {
+            Some(region) => kept.extend(conjuncts(&region)),
+            None => others.extend(parts),
+        }
+    }
+    // Inequalities first, since `x > y` makes `x != y` needless.
+    others.sort_by_key(|condition| {
+        comparison(condition).map_or(3, |(_, relation, _)| match relation {
+            Relation::Less | Relation::Greater => 0,
+            Relation::NotEqual => 2,
+            _ => 1,
+        })
+    });
+    let Some(mut context) = attempt(setting.assuming(&kept).context())? else {
+        return Ok([kept, others].concat());
+    };
+    for condition in others {
+        if !kept.contains(&condition) && !is_plain(&condition, &context)? {
+            attempt(context.assume(&condition))?;
+            kept.push(condition);
+        }
+    }
+    Ok(kept)
+}
+
+fn plainer(condition: &Syntax, context: &Context) -> Result<Vec<Syntax>, Stop> {
+    let Some((left, relation, right)) =
+        comparison(condition).filter(|_| size(condition) <= MOST_NODES)
+    else {
+        return Ok(conjuncts(
+            &without_known(&Expr::from_syntax(condition, context)?, context).to_syntax(),
+        ));
+    };
+    let gap = Expr::from_syntax(&(left.clone() - right.clone()), context)?;
+    if relation != Relation::NotEqual {
+        return Ok(vec![balanced(&gap, relation)]);
+    }
+    let factored = gap.clone();
+    let factors = factored
+        .factors()
+        .iter()
+        .filter(|factor| !factor.is_constant())
+        .filter_map(|factor| {
+            let (base, exponent) = factor.as_power();
+            match exponent.as_rational() {
+                Some(power) => (*power > veracas_numeric::Rational::ZERO).then_some(base),
+                None => Some(factor.clone()),
+            }
+        });
+    Ok(factors.map(|factor| balanced(&factor, relation)).collect())
+}
+
+/// Without the alternatives that cannot hold.
+fn without_known(condition: &Expr, context: &Context) -> Expr {
+    match (context.decide(condition), condition.kind()) {
+        (Some(value), _) => Expr::boolean(value),
+        (None, Kind::Or(ways)) => Expr::or(ways.iter().map(|way| without_known(way, context))),
+        _ => condition.clone(),
+    }
+}
+
+/// `gap relation 0`, with the subtracted and the constant terms on the right.
+fn balanced(gap: &Expr, relation: Relation) -> Syntax {
+    let is_left = |term: &Expr| !term.is_constant() && !term.looks_negative();
+    let (gap, relation) = if gap.terms().iter().any(is_left) {
+        (gap.clone(), relation)
+    } else {
+        (-gap, mirrored(relation))
+    };
+    let (left, right): (Vec<Expr>, Vec<Expr>) = gap.terms().iter().cloned().partition(is_left);
+    let (mut left, mut right) = (Expr::add(left), -Expr::add(right));
+    if !left.is_sum() && !left.is_zero() && right.is_constant() {
+        let scale = veracas_numeric::Rational::ONE / left.coefficient();
+        (left, right) = (left.scale(&scale), right.scale(&scale));
+    }
+    left.to_syntax().compare(relation, right.to_syntax())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::Domain;
+    use crate::testing::{read, with_setting};
+
+    fn check(text: &str, assume: &[&str], expected: &[&str]) {
+        let found = with_setting(assume, |setting| {
+            tidy(
+                &Domain::of(&read(text), setting).unwrap().conditions,
+                setting,
+            )
+            .unwrap()
+        });
+        assert_eq!(
+            found.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            expected,
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn says_it_plainly() {
+        check("log(x) + log(x + 1)", &[], &["x > 0"]);
+        check(
+            "sqrt(x + 4)/(x^2 - 9)",
+            &[],
+            &["x >= -4", "x != -3", "x != 3"],
+        );
+        check("1/(x^2 - 9)", &["x > 0"], &["x != 3"]);
+        check("sqrt(x^2 - 1)", &[], &["x <= -1 or x >= 1"]);
+        check("1/(a*b - a*c) + 1/(x^2 + 1)", &[], &["a != 0", "b != c"]);
+    }
+}

@@ -1,0 +1,140 @@
+//! The value of a constant, or of an expression at a point, at whatever precision it takes.
+
+use std::collections::BTreeMap;
+
+use veracas_numeric::{Effort, Field, Outcome, Tape};
+use veracas_parser::{Name, Syntax};
+
+use crate::answer::Refusal;
+use crate::claim::algebra::is_zero_at;
+use crate::claim::shape::is_scalar;
+use crate::setting::Setting;
+
+/// How many bits may cancel before a value is given up as perhaps zero.
+const MOST_CANCELLATION: usize = 1 << 15;
+
+pub(crate) type Values = BTreeMap<Name, Syntax>;
+
+/// Raises the precision from `bits` until `is_enough`, or until more would not help.
+fn refined(
+    syntax: &Syntax,
+    values: &Values,
+    bits: usize,
+    setting: &Setting,
+    is_enough: impl Fn(&Outcome) -> bool,
+) -> Result<Outcome, Refusal> {
+    let budget = setting.budget;
+    let (names, constants): (Vec<Name>, Vec<Syntax>) = values.clone().into_iter().unzip();
+    let (place, tape) = (
+        Tape::compile(&constants, &[], budget)?,
+        Tape::compile(std::slice::from_ref(syntax), &names, budget)?,
+    );
+    let (mut extra, mut exactness) = (32, false);
+    loop {
+        let effort = Effort {
+            bits: bits + extra,
+            exactness,
+        };
+        let point = place
+            .evaluate(&[], Field::Complex, effort, budget)?
+            .outcomes
+            .into_iter()
+            .map(|outcome| match outcome {
+                Outcome::Number(value) => Some(value),
+                _ => None,
+            });
+        let Some(point) = point.collect::<Option<Vec<_>>>() else {
+            return Ok(Outcome::Unknown);
+        };
+        let mut evaluation = tape.evaluate(&point, setting.field, effort, budget)?;
+        let outcome = evaluation.outcomes.pop().unwrap_or(Outcome::Unknown);
+        let is_final = matches!(
+            outcome,
+            Outcome::Truth(_) | Outcome::Undefined | Outcome::NotReal
+        );
+        let reach = usize::try_from(evaluation.spread_bits)
+            .unwrap_or(usize::MAX)
+            .saturating_mul(4)
+            .clamp(1 << 10, MOST_CANCELLATION);
+        if is_final || is_enough(&outcome) || extra >= reach {
+            return Ok(outcome);
+        }
+        let is_near_zero = matches!(&outcome, Outcome::Number(value) if value.is_zero().is_none());
+        if exactness && is_near_zero && is_zero_at(syntax, values, setting.field, budget)? {
+            return Ok(Outcome::Number(0.into()));
+        }
+        (extra, exactness) = (extra * 4, extra == 32);
+    }
+}
+
+/// A constant or a constant formula; a number is refined until it is known whether it is 0.
+pub(crate) fn outcome(syntax: &Syntax, setting: &Setting) -> Result<Outcome, Refusal> {
+    outcome_at(syntax, &Values::new(), setting)
+}
+
+pub(crate) fn outcome_at(
+    syntax: &Syntax,
+    values: &Values,
+    setting: &Setting,
+) -> Result<Outcome, Refusal> {
+    refined(
+        syntax,
+        values,
+        96,
+        setting,
+        |outcome| matches!(outcome, Outcome::Number(value) if value.is_zero().is_some()),
+    )
+}
+
+/// Whether a constant formula certainly holds.
+pub(crate) fn is_true(formula: &Syntax, setting: &Setting) -> Result<bool, Refusal> {
+    Ok(matches!(outcome(formula, setting)?, Outcome::Truth(true)))
+}
+
+/// `None` if it is not one constant, or if its digits cannot be made certain.
+pub(crate) fn decimal(
+    syntax: &Syntax,
+    digits: usize,
+    setting: &Setting,
+) -> Result<Option<String>, Refusal> {
+    let is_plain = !syntax.any(|node| {
+        matches!(
+            node,
+            veracas_parser::Node::Unknown { .. }
+                | veracas_parser::Node::Constant(veracas_parser::Constant::Infinity)
+        )
+    });
+    if !is_scalar(syntax) || !is_plain || !syntax.variables().is_empty() {
+        return Ok(None);
+    }
+    match decimal_at(syntax, &Values::new(), digits, setting) {
+        Err(Refusal::Declined(_)) => Ok(None),
+        other => other,
+    }
+}
+
+pub(crate) fn decimal_at(
+    syntax: &Syntax,
+    values: &Values,
+    digits: usize,
+    setting: &Setting,
+) -> Result<Option<String>, Refusal> {
+    let bits = (digits as f64 * std::f64::consts::LOG2_10) as usize + 16;
+    match refined(
+        syntax,
+        values,
+        bits,
+        setting,
+        |outcome| matches!(outcome, Outcome::Number(value) if value.decimal(digits).is_some()),
+    )? {
+        Outcome::Number(value) => Ok(value.decimal(digits)),
+        Outcome::NotReal if setting.field == Field::Real => {
+            decimal_at(syntax, values, digits, &setting.over(Field::Complex))
+        }
+        Outcome::Undefined => Err(Refusal::Invalid(format!(
+            "`{}` has no value: it has a division by zero, or a function at a pole.",
+            crate::text::brief(syntax)
+        ))),
+        _ => Ok(None),
+    }
+}

@@ -1,0 +1,36 @@
+//! Small helpers for the wording of messages.
+
+use veracas_parser::Syntax;
+
+/// A message quotes at most this many characters of an expression.
+const QUOTED: usize = 80;
+
+/// Canonical text, cut short if it is long.
+pub(crate) fn brief(syntax: &Syntax) -> String {
+    shortened(syntax.to_string())
+}
+
+pub(crate) fn shortened(text: String) -> String {
+    match text.char_indices().nth(QUOTED) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+/// A sentence made fit to stand inside another.
+pub(crate) fn clause(sentence: &str) -> String {
+    let mut letters = sentence.trim_end_matches('.').chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(letters)
+        .collect()
+}
+
+/// The count of distinct nodes.
+pub(crate) fn size(syntax: &Syntax) -> usize {
+    let mut count = 0;
+    syntax.walk(|_| count += 1);
+    count
+}
