@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use veracas_engine::{Context, Expr, Kind, Stop};
+use veracas_engine::{Context, Expr, Kind, Stop, rational};
 use veracas_parser::{Name, Relation, Syntax};
 
 use super::is_plain;
@@ -79,7 +79,7 @@ fn plainer(condition: &Syntax, context: &Context) -> Result<Vec<Syntax>, Stop> {
     if relation != Relation::NotEqual {
         return Ok(vec![balanced(&gap, relation)]);
     }
-    let factored = gap.clone();
+    let factored = rational::factor(&gap, context)?;
     let factors = factored
         .factors()
         .iter()
