@@ -14,7 +14,6 @@ use rmcp::model::{
     ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -164,11 +163,6 @@ fn invalid(id: Option<Value>, message: &str) -> Rejection {
 
 /// `None` for a line that needs no answer and means nothing: a blank one, or a bad notification.
 fn decode(line: Line) -> Option<Result<ClientJsonRpcMessage, Rejection>> {
-    #[derive(Deserialize)]
-    struct Outline {
-        id: Option<Value>,
-        method: Option<String>,
-    }
     const SHAPE: &str = r#"A request is one object a line: {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}, with a string or an integer as its id, and an object as its params."#;
 
     let bytes = match line {
@@ -189,13 +183,6 @@ fn decode(line: Line) -> Option<Result<ClientJsonRpcMessage, Rejection>> {
     }
     // From the text and not from a `Value`, which would not pass on numbers of every size.
     let problem = match serde_json::from_slice(text) {
-        // A request with a bad id is read as a notification, and is told apart below.
-        Ok(message @ JsonRpcMessage::Notification(_)) if lines::find_id(text).is_none() => {
-            return Some(Ok(message));
-        }
-        Ok(JsonRpcMessage::Notification(_)) => {
-            return Some(Err(invalid(lines::find_id(text), SHAPE)));
-        }
         Ok(message) => return Some(Ok(message)),
         Err(problem) => problem,
     };
@@ -207,15 +194,16 @@ fn decode(line: Line) -> Option<Result<ClientJsonRpcMessage, Rejection>> {
             message,
         }));
     }
-    match serde_json::from_slice(text) {
-        Ok(Outline {
-            id: None,
-            method: Some(_),
-        }) if text.starts_with(b"{") => None,
-        _ if problem.is_syntax() => Some(Err(invalid(
-            lines::find_id(text),
-            &format!("The request cannot be read: {problem}."),
-        ))),
-        _ => Some(Err(invalid(lines::find_id(text), SHAPE))),
+    let id = lines::find_id(text);
+    let has_method =
+        || serde_json::from_slice::<Value>(text).is_ok_and(|message| message["method"].is_string());
+    if id.is_none() && has_method() {
+        return None;
     }
+    let message = if problem.is_syntax() {
+        &format!("The request cannot be read: {problem}.")
+    } else {
+        SHAPE
+    };
+    Some(Err(invalid(id, message)))
 }
