@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use veracas_parser::Function::{self, *};
 use veracas_parser::{Constant, Name};
 
-use crate::{Context, Expr, Kind, Stop};
+use crate::simplify::is_too_big;
+use crate::{Context, Expr, Kind, Stop, distribute};
 
 pub fn derivative(expr: &Expr, var: &Name, context: &Context) -> Result<Expr, Stop> {
     Differentiator {
@@ -33,6 +34,11 @@ pub fn nth_derivative(
             break;
         }
         result = differentiator.of(&result)?;
+        // Like terms meet only when multiplied out, and without that high orders swell.
+        if order > 2 && !is_too_big(&result) {
+            let flat = distribute(&result, context)?;
+            result = std::cmp::min_by_key(result, flat, Expr::size);
+        }
     }
     Ok(result)
 }

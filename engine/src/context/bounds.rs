@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use veracas_numeric::{Field, Rational};
 use veracas_parser::Constant;
 
+use super::enclosure::enclose;
 use super::{Context, End, Range, Signs, affine};
 use crate::{Expr, Kind};
 
@@ -41,6 +42,13 @@ impl<'a> Bounder<'a> {
             return Range::of(Signs::ANY);
         }
         let mut range = self.by_structure(expr);
+        if expr.is_constant() && !expr.has_infinity() {
+            range = self.with_enclosure(expr, range);
+        } else if range.signs == Signs::REAL
+            && let Some(square) = self.by_completed_square(expr)
+        {
+            range = range.meet(square);
+        }
         if !expr.is_constant() && !expr.has_infinity() {
             range = self.with_assumptions(expr, range);
             if self.takes_as_real(expr) && !range.signs.is_non_real() {
@@ -49,6 +57,41 @@ impl<'a> Bounder<'a> {
         }
         self.known.insert(key, range.clone());
         range
+    }
+
+    /// Balls bound the calls, and settle a sign that cancellation hides from short intervals.
+    fn with_enclosure(&self, constant: &Expr, range: Range) -> Range {
+        let bits = match constant.kind() {
+            Kind::Call(..) | Kind::RootOf { .. } | Kind::RootSum { .. } => 64,
+            Kind::Pow(_, exponent) if !matches!(exponent.as_ratio(), Some((_, ..=16))) => 64,
+            Kind::Add(_) if !range.signs.is_nonzero() => 512,
+            _ => return range,
+        };
+        range.meet(enclose(constant, bits, self.context.budget))
+    }
+
+    /// `a*u^2 + b*u + rest` is `a*(u + b/(2*a))^2 + rest - b^2/(4*a)`, where `u` occurs once.
+    fn by_completed_square(&mut self, sum: &Expr) -> Option<Range> {
+        let terms = sum.terms();
+        let (square, linear, u) = terms.iter().take(4).find_map(|square| {
+            let [factor] = square.symbolic_factors() else {
+                return None;
+            };
+            let u = Some(factor.base()).filter(|_| factor.as_power().1.as_i64() == Some(2))?;
+            let linear = terms
+                .iter()
+                .find(|term| term.symbolic_factors() == std::slice::from_ref(u))?;
+            Some((square, linear, u))
+        })?;
+        let shift = linear.coefficient() / square.coefficient() / Rational::from(2);
+        let rest = sum - square - linear - square.coefficient() * &shift * &shift;
+        let shifted = self.range(u).plus(&Range::point(&shift));
+        Some(
+            shifted
+                .power(2)
+                .times(&Range::point(square.coefficient()))
+                .plus(&self.range(&rest)),
+        )
     }
 
     pub fn takes_as_real(&self, expr: &Expr) -> bool {

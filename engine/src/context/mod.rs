@@ -1,6 +1,7 @@
 //! What goes down every call: the budget, the field, and what is assumed of the variables.
 
 mod bounds;
+pub(crate) mod enclosure;
 mod function_bounds;
 mod integrality;
 mod range;

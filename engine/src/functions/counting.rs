@@ -1,14 +1,16 @@
 //! Factorials, the gamma function at integers and half-integers, and the counting sequences.
 
 use veracas_numeric::integer::Signed;
-use veracas_numeric::{Budget, Exhausted, Integer, Rational};
+use veracas_numeric::{Budget, Effort, Exhausted, Integer, Rational};
 use veracas_parser::Function::{self, *};
 
 use super::pole;
-use crate::Expr;
+use crate::context::enclosure;
+use crate::{Expr, Kind};
 
 /// With no budget at hand, a product of more factors than this is left as a call.
 const UNCHECKED_FACTORS: u64 = 5_000;
+const UNCHECKED_INDEX: u64 = 300;
 /// The working space for each factor of a long product, decimal text included.
 const BYTES_PER_FACTOR: u64 = 256;
 
@@ -98,6 +100,38 @@ fn binomial(n: &Expr, k: &Expr, budget: Option<&Budget>) -> Result<Option<Expr>,
     }))
 }
 
+/// A term of a counting sequence, which the numeric crate knows exactly while it is not huge.
+fn from_sequence(
+    function: Function,
+    args: &[Expr],
+    budget: Option<&Budget>,
+) -> Result<Option<Expr>, Exhausted> {
+    let limit = if budget.is_some() {
+        u64::MAX
+    } else {
+        UNCHECKED_INDEX
+    };
+    if !args
+        .iter()
+        .all(|arg| arg.as_i64().is_some_and(|n| n.unsigned_abs() <= limit))
+    {
+        return Ok(None);
+    }
+    let unhurried = Budget::unhurried();
+    let budget = budget.unwrap_or(&unhurried);
+    let call = Expr::raw(Kind::Call(function, args.to_vec()));
+    let value = enclosure::value(
+        &call,
+        Effort {
+            bits: 64,
+            exactness: true,
+        },
+        budget,
+    );
+    budget.poll()?;
+    Ok(value.and_then(|value| value.as_rational().map(Expr::from)))
+}
+
 pub(super) fn evaluate(
     function: Function,
     args: &[Expr],
@@ -131,6 +165,9 @@ pub(super) fn evaluate(
                     .map(|(a, b)| a * b);
             }
             product
+        }
+        (Stirling1 | Stirling2 | Bell | Partitions | Fibonacci | Lucas | Harmonic, _) => {
+            from_sequence(function, args, budget)?
         }
         _ => None,
     })

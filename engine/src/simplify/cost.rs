@@ -13,6 +13,9 @@ const HIGHEST_DEGREE: f64 = 400.0;
 /// Larger trees are measured by their count of nodes, since they may share much.
 const MOST_NODES: usize = 1 << 20;
 
+/// What a nested root costs beyond its length.
+const SURD_PENALTY: usize = 8;
+
 fn digits(value: &Natural) -> usize {
     match u64::try_from(value) {
         Ok(small) => small.checked_ilog10().unwrap_or(0) as usize + 1,
@@ -32,7 +35,13 @@ pub fn cost(expr: &Expr) -> usize {
         }
         Kind::Add(terms) => {
             let has_positive = !terms.iter().all(Expr::looks_negative);
-            terms.iter().map(|term| magnitude(term) + 1).sum::<usize>() - usize::from(has_positive)
+            let fractions = terms
+                .iter()
+                .filter(|term| !term.coefficient().denominator().is_one() && !term.is_constant())
+                .count();
+            terms.iter().map(|term| magnitude(term) + 1).sum::<usize>()
+                + fractions.saturating_sub(1)
+                - usize::from(has_positive)
         }
         Kind::Call(function, args) => {
             list(args)
@@ -65,10 +74,7 @@ fn magnitude(term: &Expr) -> usize {
         match factor.kind() {
             Kind::Pow(base, exponent) if base.is(Constant::E) => above.push(cost(exponent) + 5),
             Kind::Pow(base, exponent) if exponent.is_number() && exponent.looks_negative() => {
-                // A root or an `i` in a constant denominator is worth a little length to clear.
-                let is_irrational =
-                    base.is_sum() && base.is_constant() && exponent.as_integer().is_some();
-                below.push(power(base, &-exponent) + if is_irrational { 4 } else { 0 });
+                below.push(power(base, &-exponent) + divisor_penalty(base, exponent));
             }
             Kind::Pow(base, exponent) => above.push(power(base, exponent)),
             _ => above.push(operand(factor)),
@@ -76,6 +82,42 @@ fn magnitude(term: &Expr) -> usize {
     }
     let joined = |parts: &[usize]| parts.iter().sum::<usize>() + parts.len();
     joined(&above).max(2) - 1 + joined(&below) + if below.len() > 1 { 2 } else { 0 }
+}
+
+/// A sum of rationals, their roots and `i`.
+fn is_surd(expr: &Expr) -> bool {
+    let is_root = |factor: &Expr| {
+        factor.is(Constant::I) || (factor.base().is_number() && factor.as_power().1.is_number())
+    };
+    expr.is_sum()
+        && expr
+            .terms()
+            .iter()
+            .all(|term| term.factors().iter().all(is_root))
+}
+
+/// It is worth some length to clear a surd from a denominator, or to lower its degree.
+fn divisor_penalty(base: &Expr, exponent: &Expr) -> usize {
+    let degree = |term: &Expr| {
+        term.symbolic_factors()
+            .iter()
+            .map(|factor| factor.as_power().1.as_i64().unwrap_or(1).clamp(0, 4) as usize)
+            .sum::<usize>()
+    };
+    match exponent.as_i64() {
+        _ if is_surd(base) => SURD_PENALTY * base.terms().len(),
+        Some(count) if base.is_sum() => {
+            3 * base
+                .terms()
+                .iter()
+                .map(degree)
+                .max()
+                .unwrap_or(0)
+                .saturating_mul(count.unsigned_abs().min(4) as usize)
+                .min(4)
+        }
+        _ => 0,
+    }
 }
 
 fn operand(expr: &Expr) -> usize {
@@ -90,6 +132,7 @@ fn operand(expr: &Expr) -> usize {
 fn power(base: &Expr, exponent: &Expr) -> usize {
     match exponent.as_ratio() {
         Some((1, 1)) => operand(base),
+        Some((1, 2)) if is_surd(base) => cost(base) + 6 + SURD_PENALTY,
         Some((1, 2)) => cost(base) + 6,
         _ => operand(base) + operand(exponent) + 1,
     }

@@ -120,10 +120,10 @@ fn polynomial_forms(kernels: &Kernels, poly: &Poly, context: &Context) -> Result
         ));
     }
     let mut forms = vec![
-        expanded.clone(),
-        common_factor(&expanded),
-        Expr::factored(merged),
         factored,
+        Expr::factored(merged),
+        common_factor(&expanded),
+        expanded,
     ];
     forms.dedup();
     Ok(forms)
@@ -186,8 +186,15 @@ pub fn fraction_forms(
         }
     }
     if below.term_count() == 1 {
-        let scale = taken / &bottoms[0];
-        forms.push(tops[0].terms().iter().map(|term| term * &scale).sum());
+        let scale = taken / kernels.expr(&below);
+        forms.push(
+            kernels
+                .expr(&above)
+                .terms()
+                .iter()
+                .map(|term| term * &scale)
+                .sum(),
+        );
     }
     Ok(forms)
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use veracas_numeric::Rational;
 use veracas_parser::Function::{Beta, Binomial, Factorial, Gamma};
 
-use super::forms::{cheapest, orient, tidy};
-use super::is_too_big;
+use super::forms::{orient, tidy};
+use super::{cost, is_too_big};
 use crate::{Context, Expr, Kind, Stop, distribute, rational};
 
 /// Arguments further apart than this are not related to each other.
@@ -161,7 +161,15 @@ fn to_binomial(product: &Expr) -> Expr {
             {
                 let quotient = top.gamma() / k.gamma() / other.gamma();
                 return product
-                    * (Expr::call(Binomial, [top - 1, cheapest(k - 1, [other - 1])]) / quotient)
+                    * (Expr::call(
+                        Binomial,
+                        [
+                            top - 1,
+                            std::cmp::min_by_key(k - 1, other - 1, |x| {
+                                (cost(x), x.symbols().len())
+                            }),
+                        ],
+                    ) / quotient)
                         .pow(count.signum());
             }
         }

@@ -22,7 +22,7 @@ pub use refine::{complex_parts, refine};
 
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::rewrite::logs::{combine_logs, expand_logs};
-use crate::rewrite::{exp_to_hyperbolic, exp_to_trig, hyperbolic_to_exp};
+use crate::rewrite::{exp_to_hyperbolic, exp_to_trig, hyperbolic_to_exp, to_exp};
 use crate::{Context, Expr, Kind, Signs, Stop, distribute, expand, rational};
 use forms::{cheapest, common_factor, orient, rational_forms, tidy};
 use refine::refine_node;
@@ -294,19 +294,14 @@ impl Simplifier<'_> {
         let exponentials = expr.find_all(|node| node.as_exp().is_some());
         if expr.has_i() || expr.any(|node| node.base().as_i64() == Some(-1) && !node.is_number()) {
             offer(via(exp_to_trig(expr, context)))?;
+            if CIRCULAR.occurs_in(expr) && trig::is_small(CIRCULAR, expr) {
+                offer(via(to_exp(expr, context)))?;
+            }
         }
         if (1..=4).contains(&exponentials.len()) && expr.any(Expr::is_sum) && !expr.has_i() {
             // A hyperbolic function is brought in only if it takes the place of every exponential.
             let forms = via(Ok(exp_to_hyperbolic(expr)));
-            offer(forms.map(|forms| {
-                forms
-                    .into_iter()
-                    .filter(|form| {
-                        form.find_all(|node| HYPERBOLIC.read(node).is_some()).len() <= 1
-                            && cost(form) + 4 < cost(expr)
-                    })
-                    .collect()
-            }))?;
+            offer(forms.map(|forms| forms.into_iter().filter(is_one_hyperbolic).collect()))?;
         }
         if has(Function::Log) {
             offer(via(expand_logs(expr, true, context)))?;
@@ -387,6 +382,21 @@ impl Simplifier<'_> {
         }
         Ok(forms)
     }
+}
+
+/// Whether it is a multiple of one `sinh`, `cosh` or `tanh`, or has no hyperbolic function.
+fn is_one_hyperbolic(form: &Expr) -> bool {
+    let mut holders = form
+        .factors()
+        .iter()
+        .filter(|factor| HYPERBOLIC.occurs_in(factor));
+    let is_plain = |factor: &Expr| {
+        matches!(
+            factor.as_unary(),
+            Some((Function::Sinh | Function::Cosh | Function::Tanh, _))
+        )
+    };
+    holders.next().is_none_or(is_plain) && holders.next().is_none()
 }
 
 fn complement(node: &Expr) -> Expr {

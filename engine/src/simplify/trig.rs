@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use veracas_numeric::Rational;
+use veracas_parser::Function;
 
 use super::cost::is_too_big;
 use super::forms::{cheapest, factors, orient, tidy};
@@ -409,12 +410,33 @@ fn homogenise(
     Ok(terms.into_iter().sum())
 }
 
+/// `a*sin(x) + b*cos(x)` as one sine, if the phase is a simple angle.
+fn shift_phase(sum: &Expr) -> Option<Expr> {
+    let [first, second] = sum.terms() else {
+        return None;
+    };
+    let sine_in = |term: &Expr| {
+        term.factors()
+            .iter()
+            .find_map(|factor| factor.argument_of(Function::Sin).cloned())
+    };
+    let (angle, with_sine, other) = sine_in(first)
+        .map(|x| (x, first, second))
+        .or_else(|| sine_in(second).map(|x| (x, second, first)))?;
+    let (a, b) = (with_sine / angle.sin(), other / angle.cos());
+    let phase = (b / &a).atan();
+    (&phase / Expr::pi())
+        .is_number()
+        .then(|| a / phase.cos() * (angle + phase).sin())
+}
+
 pub fn trig_forms(family: Family, expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop> {
     let found = calls(family, expr);
     if found.is_empty() {
         return Ok(Vec::new());
     }
     let mut forms = vec![contract(family, expr)];
+    forms.extend(shift_phase(expr));
     let is_linear = found.len() == 1
         && degree(family, expr, &|_| 1.0) <= 1.0
         && !expr
