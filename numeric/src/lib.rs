@@ -11,6 +11,7 @@ pub mod integer;
 pub mod literal;
 pub mod poly;
 pub mod primes;
+mod special;
 mod tape;
 mod value;
 

@@ -44,20 +44,26 @@ impl Ladder {
 }
 
 /// `[P, Q, T]` for the terms `from..to` of the sum of `a(k) p(0)...p(k) / (q(0)...q(k))`.
-fn split(from: i64, to: i64, term: &impl Fn(i64) -> [Integer; 3]) -> [Integer; 3] {
+pub(crate) fn split<E>(
+    from: i64,
+    to: i64,
+    term: &impl Fn(i64) -> Result<[Integer; 3], E>,
+) -> Result<[Integer; 3], E> {
     if to - from == 1 {
-        let [p, q, a] = term(from);
+        let [p, q, a] = term(from)?;
         let t = &p * a;
-        return [p, q, t];
+        return Ok([p, q, t]);
     }
     let middle = from.midpoint(to);
-    let ([p1, q1, t1], [p2, q2, t2]) = (split(from, middle, term), split(middle, to, term));
-    [&p1 * p2, q1 * &q2, t1 * q2 + p1 * t2]
+    let ([p1, q1, t1], [p2, q2, t2]) = (split(from, middle, term)?, split(middle, to, term)?);
+    Ok([&p1 * p2, q1 * &q2, t1 * q2 + p1 * t2])
 }
 
 /// Sums a series whose tail after `n` terms is below `2^(100 - n * gain)`. `term` gives `[p, q, a]`.
 fn series(bits: usize, gain: usize, term: impl Fn(i64) -> [Integer; 3]) -> Ball {
-    let [_, q, t] = split(0, ((bits + 100) / gain + 1) as i64, &term);
+    let Ok([_, q, t]) = split(0, ((bits + 100) / gain + 1) as i64, &|k| {
+        Ok::<_, Infallible>(term(k))
+    });
     (Ball::from_integer(t, bits) / Ball::from_integer(q, bits))
         .widened(Magnitude::power_of_two(-(bits as i128)))
 }

@@ -16,6 +16,7 @@ mod trigonometric;
 use std::cmp::Ordering;
 
 pub(crate) use arithmetic::operators;
+pub(crate) use constants::split;
 pub use magnitude::{EXPONENT_LIMIT, Magnitude};
 
 use crate::integer::{Abs, BitTest};

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use veracas_parser::Relation;
 
 use super::{Calculator, Computed, Failure, nonzero, require};
-use crate::value::{Form, Scaled, height};
+use crate::value::{Form, Origin, Scaled, height};
 use crate::{Budget, Exhausted, Rational, RealAlgebraic, Value};
 
 /// Higher powers of pi are not kept exact.
@@ -79,7 +79,30 @@ impl Calculator<'_> {
         self.add(a, &b.neg())
     }
 
+    /// Remembers a product or quotient of terms like `2*exp(3)` as one such term.
+    fn merge_exponentials(&self, result: Value, a: &Value, b: &Value, divide: bool) -> Computed {
+        let (false, Some((p, x)), Some((q, y))) =
+            (result.is_exact(), a.to_exponential(), b.to_exponential())
+        else {
+            return Ok(result);
+        };
+        let (factor, power) = if divide {
+            (p / q, self.sub(x, y)?)
+        } else {
+            (p * q, self.add(x, y)?)
+        };
+        if power.is_zero() == Some(true) {
+            return self.kept(factor);
+        }
+        let keep = power.is_exact() && self.fits(&factor);
+        Ok(result.made_from(keep.then_some(Origin::Exp { factor, power })))
+    }
+
     pub fn mul(&self, a: &Value, b: &Value) -> Computed {
+        self.merge_exponentials(self.product(a, b)?, a, b, false)
+    }
+
+    fn product(&self, a: &Value, b: &Value) -> Computed {
         match (&a.0, &b.0) {
             (Form::Ball(x, _), Form::Ball(y, _)) => return self.inexact(x * y),
             (Form::Rational(x), Form::Rational(y)) => return self.kept(x * y),
@@ -125,6 +148,10 @@ impl Calculator<'_> {
     }
 
     pub fn div(&self, a: &Value, b: &Value) -> Computed {
+        self.merge_exponentials(self.quotient(a, b)?, a, b, true)
+    }
+
+    fn quotient(&self, a: &Value, b: &Value) -> Computed {
         nonzero(b)?;
         match (&a.0, &b.0) {
             (Form::Ball(x, _), Form::Ball(y, _)) => self.inexact(x / y),

@@ -6,7 +6,7 @@ use veracas_parser::Function;
 
 use super::{Calculator, Computed, Failure, nonzero, unit};
 use crate::integer::{Abs, RemEuclid};
-use crate::value::{Form, fraction};
+use crate::value::{Form, Origin, fraction};
 use crate::{Ball, ComplexBall, Integer, Rational, RealAlgebraic, Value};
 
 /// A guess at a real value, as a fraction with a small denominator. It must be confirmed.
@@ -49,6 +49,9 @@ impl Calculator<'_> {
     }
 
     pub(super) fn circular(&self, function: Function, x: &Value) -> Computed {
+        if let (Function::Sin, Some(Origin::Asin(sine))) = (function, x.origin()) {
+            return Ok(sine.clone());
+        }
         let Some(turns) = x.to_pi_multiple() else {
             let x = self.argument(x);
             return self.inexact(match function {
@@ -125,7 +128,8 @@ impl Calculator<'_> {
     }
 
     pub(super) fn asin(&self, x: &Value) -> Computed {
-        self.inverse(x, Function::Sin, f64::asin, ComplexBall::asin)
+        let angle = self.inverse(x, Function::Sin, f64::asin, ComplexBall::asin)?;
+        Ok(angle.made_from(Some(Origin::Asin(x.clone()))))
     }
 
     pub(super) fn acos(&self, x: &Value) -> Computed {

@@ -145,7 +145,7 @@ impl Calculator<'_> {
     }
 
     /// The Stirling numbers of `n` up to `k`, by the triangle's recurrence.
-    fn stirling_row(&self, cycles: bool, n: usize, k: usize) -> Computed<Vec<Integer>> {
+    pub(super) fn stirling_row(&self, cycles: bool, n: usize, k: usize) -> Computed<Vec<Integer>> {
         self.afford(n.saturating_mul(k + 1))?;
         let mut row = vec![Integer::ZERO; k + 1];
         row[0] = Integer::ONE;
@@ -241,39 +241,32 @@ impl Calculator<'_> {
         Ok(if lucas { next * 2 - current } else { current }.into())
     }
 
-    /// The sum of `1/k^order` up to `n`.
-    pub(super) fn harmonic(&self, n: &Value, order: &Value) -> Computed {
+    pub(super) fn harmonic(&self, n: &Value) -> Computed {
         let direct = if self.effort.exactness {
             1 << 16
         } else {
             1 << 8
         };
         if let Some(count) = n.as_i64().filter(|count| (0..direct).contains(count)) {
-            return self.power_sum(1, count + 1, &order.neg());
+            return self.reciprocal_sum(1, count + 1);
         }
-        let next = self.add(n, &Value::ONE)?;
-        if order.as_i64() == Some(1) {
-            let euler = self.inexact(Ball::euler_gamma(self.effort.bits, self.budget)?)?;
-            return self.add(&self.call(Function::Digamma, &[&next])?, &euler);
-        }
-        self.sub(
-            &self.call(Function::Zeta, &[order])?,
-            &self.call(Function::Zeta, &[order, &next])?,
+        let euler = self.inexact(Ball::euler_gamma(self.effort.bits, self.budget)?)?;
+        self.add(
+            &self.call(Function::Digamma, &[&self.add(n, &Value::ONE)?])?,
+            &euler,
         )
     }
 
-    fn power_sum(&self, from: i64, to: i64, exponent: &Value) -> Computed {
+    fn reciprocal_sum(&self, from: i64, to: i64) -> Computed {
         self.budget.poll()?;
+        let middle = from.midpoint(to);
         match to - from {
             0 => Ok(Value::ZERO),
-            1 => self.over_complex().pow(&from.into(), exponent),
-            _ => {
-                let middle = from.midpoint(to);
-                self.add(
-                    &self.power_sum(from, middle, exponent)?,
-                    &self.power_sum(middle, to, exponent)?,
-                )
-            }
+            1 => self.recip(&from.into()),
+            _ => self.add(
+                &self.reciprocal_sum(from, middle)?,
+                &self.reciprocal_sum(middle, to)?,
+            ),
         }
     }
 }

@@ -6,6 +6,7 @@ mod arithmetic;
 mod circular;
 mod counting;
 mod powers;
+mod refine;
 mod steps;
 mod transcendental;
 
@@ -110,13 +111,6 @@ impl Calculator<'_> {
         }
     }
 
-    fn over_complex(&self) -> Self {
-        Self {
-            field: Field::Complex,
-            ..*self
-        }
-    }
-
     /// The result may be outside the field.
     pub fn call(&self, function: Function, args: &[&Value]) -> Computed {
         use Function as F;
@@ -168,14 +162,8 @@ impl Calculator<'_> {
             (F::Bell, [n]) => self.bell(n),
             (F::Partitions, [n]) => self.partitions(n),
             (F::Fibonacci | F::Lucas, [n]) => self.fibonacci(function == F::Lucas, n),
-            (F::Harmonic, [n]) => self.harmonic(n, &Value::ONE),
-            (F::Harmonic, [n, order]) => self.harmonic(n, order),
+            (F::Harmonic, [n]) => self.harmonic(n),
             _ => self.transcendental(function, args),
         }
     }
-}
-
-/// Whether the tape can evaluate this function.
-pub(crate) fn supports(function: Function) -> bool {
-    function <= Function::Gamma
 }

@@ -1,7 +1,6 @@
 //! Powers, roots, the exponential and the logarithm of values.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 use veracas_parser::Function;
 
@@ -54,12 +53,13 @@ fn scaled_root(Scaled { re, im, pi }: &Scaled, n: u32) -> Option<Scaled> {
     })
 }
 
-fn remembering(value: Value, argument: &Value, origin: fn(Value) -> Origin) -> Value {
-    match value.0 {
-        Form::Ball(ball, _) if argument.is_exact() => {
-            Value(Form::Ball(ball, Some(Arc::new(origin(argument.clone())))))
+/// `power`, if the value is known to be `exp(power)` for a real one.
+fn real_logarithm(value: &Value) -> Option<&Value> {
+    match value.origin() {
+        Some(Origin::Exp { factor, power }) if factor.is_one() && power.is_real() == Some(true) => {
+            Some(power)
         }
-        _ => value,
+        _ => None,
     }
 }
 
@@ -74,9 +74,7 @@ impl Calculator<'_> {
     }
 
     pub fn pow(&self, base: &Value, exponent: &Value) -> Computed {
-        if let Some(Origin::Exp(power)) = base.origin()
-            && power.is_real() == Some(true)
-        {
+        if let Some(power) = real_logarithm(base) {
             return self.exp(&self.mul(power, exponent)?);
         }
         if let Some(count) = exponent.as_integer() {
@@ -262,18 +260,18 @@ impl Calculator<'_> {
                 let rise = self.mul(&unit(), &self.circular(Function::Sin, &angle)?)?;
                 self.add(&self.circular(Function::Cos, &angle)?, &rise)
             }
-            _ => Ok(remembering(
-                self.inexact(self.argument(x).exp())?,
-                x,
-                Origin::Exp,
-            )),
+            _ => {
+                let origin = x.is_exact().then(|| Origin::Exp {
+                    factor: Rational::ONE,
+                    power: x.clone(),
+                });
+                Ok(self.inexact(self.argument(x).exp())?.made_from(origin))
+            }
         }
     }
 
     pub(super) fn log(&self, x: &Value) -> Computed {
-        if let Some(Origin::Exp(power)) = x.origin()
-            && power.is_real() == Some(true)
-        {
+        if let Some(power) = real_logarithm(x) {
             return Ok(power.clone());
         }
         nonzero(x)?;
@@ -291,7 +289,9 @@ impl Calculator<'_> {
         let ball: ComplexBall = x
             .enclose(self.effort.bits + extra)
             .with_bits(self.effort.bits);
-        Ok(remembering(self.inexact(ball.log())?, x, Origin::Log))
+        Ok(self
+            .inexact(ball.log())?
+            .made_from(x.is_exact().then(|| Origin::Log(x.clone()))))
     }
 
     pub(super) fn log_to_base(&self, x: &Value, base: &Value) -> Computed {

@@ -6,7 +6,7 @@ use veracas_parser::{Constant, Function, Name, Node, Number, Syntax};
 
 use super::program::{LoopKind, MAX_DEPTH, Program, Slot, Slots, Step};
 use super::{CompileError, Tape};
-use crate::{Budget, calculator, literal};
+use crate::{Budget, literal};
 
 pub(super) type Compiled<T = Slot> = Result<T, CompileError>;
 
@@ -152,9 +152,6 @@ impl Compiler<'_> {
                 Step::Call(Function::Exp, smallvec![self.number(exponent)?])
             }
             Node::Power(base, exponent) => Step::Pow(self.number(base)?, self.number(exponent)?),
-            Node::Call(function, _) if !calculator::supports(*function) => {
-                return unsupported(format!("the function {function:?}"), syntax);
-            }
             Node::Call(function, args) => {
                 let args = self.numbers(args)?;
                 return Ok(self.call(*function, args));

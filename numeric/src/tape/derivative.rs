@@ -256,6 +256,15 @@ impl Compiler<'_> {
                 });
                 self.differentiate(choice, var, whole)
             }
+            Rule::Airy => {
+                let slope = if let [x] = *args {
+                    self.program.push(Step::Call(function, smallvec![x, x]))
+                } else {
+                    let value = self.program.push(Step::Call(function, smallvec![args[0]]));
+                    self.program.mul(args[0], value)
+                };
+                Ok(self.times(rates[0], slope))
+            }
             Rule::None => none(),
         }
     }

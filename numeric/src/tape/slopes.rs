@@ -19,6 +19,8 @@ pub(super) enum Rule {
     Jumps(Place, &'static str),
     /// That of the argument that is chosen.
     Extreme,
+    /// The same call with a second argument, whose own derivative follows from Airy's equation.
+    Airy,
     None,
 }
 
@@ -75,8 +77,8 @@ pub(super) fn rule(function: Function, arguments: usize) -> Rule {
             "binomial(a, b)*(digamma(a - b + 1) - digamma(b + 1))",
         ],
         (F::CatalanNumber, _) => return Rule::Definition("binomial(2*a, a)/(a + 1)"),
-        (F::Harmonic, 1) => &["polygamma(1, a + 1)"],
-        (F::Harmonic, _) => &["b*zeta(b + 1, a + 1)", ""],
+        (F::Harmonic, _) => &["polygamma(1, a + 1)"],
+
         (F::Gamma, _) => &["gamma(a)*digamma(a)"],
         (F::LogGamma, _) => &["digamma(a)"],
         (F::Digamma, _) => &["polygamma(1, a)"],
@@ -87,8 +89,7 @@ pub(super) fn rule(function: Function, arguments: usize) -> Rule {
         ],
         (F::UpperGamma, _) => &["", "-b^(a - 1)*exp(-b)"],
         (F::LowerGamma, _) => &["", "b^(a - 1)*exp(-b)"],
-        (F::Zeta, 1) => &[""],
-        (F::Zeta, _) => &["", "-a*zeta(a + 1, b)"],
+        (F::Zeta, _) => return Rule::None,
         (F::Polylog, _) => &["", "polylog(a - 1, b)/b"],
         (F::Erf, _) => &["2/sqrt(pi)*exp(-a^2)"],
         (F::Erfc, _) => &["-2/sqrt(pi)*exp(-a^2)"],
@@ -109,7 +110,7 @@ pub(super) fn rule(function: Function, arguments: usize) -> Rule {
         (F::BesselY, _) => &["", "(bessely(a - 1, b) - bessely(a + 1, b))/2"],
         (F::BesselI, _) => &["", "(besseli(a - 1, b) + besseli(a + 1, b))/2"],
         (F::BesselK, _) => &["", "-(besselk(a - 1, b) + besselk(a + 1, b))/2"],
-        (F::AiryAi | F::AiryBi, _) => &[""],
+        (F::AiryAi | F::AiryBi, _) => return Rule::Airy,
         (F::Hyp2f1, _) => &["", "", "", "a*b/c*hyp2f1(a + 1, b + 1, c + 1, d)"],
         (F::AppellF1, _) => &[
             "",

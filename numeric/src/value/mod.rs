@@ -29,12 +29,19 @@ pub(crate) struct Scaled {
     pub pi: i64,
 }
 
-/// The exact value that a ball was made from, so that `log(e^2)` is 2.
+/// What a ball was made from, so that `log(e^2)` is 2 and `sin(asin(x))` is `x`.
 #[derive(Debug)]
 pub(crate) enum Origin {
-    Exp(Value),
+    /// `factor * exp(power)`, with an exact power.
+    Exp {
+        factor: Rational,
+        power: Value,
+    },
     Log(Value),
+    Asin(Value),
 }
+
+static ZERO: Value = Value::ZERO;
 
 impl From<Rational> for Value {
     fn from(value: Rational) -> Self {
@@ -171,6 +178,21 @@ impl Value {
         }
     }
 
+    pub(crate) fn made_from(self, origin: Option<Origin>) -> Self {
+        match self.0 {
+            Form::Ball(ball, _) => Self(Form::Ball(ball, origin.map(Arc::new))),
+            _ => self,
+        }
+    }
+
+    /// The value as `factor * exp(power)`, if it is known in that form.
+    pub(crate) fn to_exponential(&self) -> Option<(&Rational, &Self)> {
+        match self.origin() {
+            Some(Origin::Exp { factor, power }) => Some((factor, power)),
+            _ => Some((self.as_rational()?, &ZERO)),
+        }
+    }
+
     pub fn is_exact(&self) -> bool {
         !matches!(self.0, Form::Ball(..))
     }
@@ -285,7 +307,13 @@ impl Value {
                 pi: value.pi,
             }),
             Form::Algebraic(value) => Form::Algebraic(value.neg()),
-            Form::Ball(ball, _) => Form::Ball(-ball, None),
+            Form::Ball(ball, _) => {
+                let origin = self.to_exponential().map(|(factor, power)| Origin::Exp {
+                    factor: -factor,
+                    power: power.clone(),
+                });
+                Form::Ball(-ball, origin.map(Arc::new))
+            }
         })
     }
 
