@@ -67,8 +67,8 @@ const OPERATIONS: &[(&str, Callee)] = &[
 ];
 
 impl Callee {
-    /// The known function of this name. `Abs` and `SIN` are found too, but not `Li` or `Ei`'s
-    /// neighbours `ei` and `si`: in short names, case tells functions apart.
+    /// The known function of this name. `Abs` and `SIN` are found too, but `Li` is not `li`: in
+    /// short names, case tells functions apart.
     pub fn named(name: &str) -> Option<Self> {
         if name.len() < 2 {
             return None;
@@ -78,6 +78,19 @@ impl Callee {
                 && (name.len() > 2 || matches!(name, "Re" | "Im" | "Ln" | "Tr"));
             folds.then(|| Self::exactly(&name.to_ascii_lowercase()))?
         })
+    }
+
+    /// Every spelling of every known function, the commonest first.
+    pub fn spellings() -> impl Iterator<Item = &'static str> {
+        let functions = Function::ALL.iter().flat_map(|function| {
+            [function.name()]
+                .into_iter()
+                .chain(function.aliases().iter().copied())
+        });
+        let composites = Composite::ALL.iter().map(|composite| composite.name());
+        functions
+            .chain(OPERATIONS.iter().map(|(name, _)| *name))
+            .chain(composites)
     }
 
     fn exactly(name: &str) -> Option<Self> {

@@ -4,6 +4,7 @@ mod assumption;
 mod callee;
 mod fault;
 mod function;
+mod layout;
 mod lex;
 mod parse;
 mod print;

@@ -1,13 +1,19 @@
 //! Reading a call: every text is split into tokens, the names are resolved together, and then
 //! each text is parsed.
 
-use crate::assumption::{Sentence, conjoin};
-use crate::fault::{Fallible, MAX_BYTES, fault};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crate::assumption::{Sentence, conjoin, is_statement};
+use crate::callee::Callee;
+use crate::fault::{Fallible, Fault, MAX_BYTES, fault};
+use crate::layout::{derivation, margins, rows};
 use crate::lex::{self, Kind, Token};
-use crate::parse::Parser;
+use crate::parse::{Notes, Parser, as_set, is_interval};
 use crate::scope::Usage;
 use crate::{
-    Dialect, Link, Member, Name, Node, ParseError, Parsed, Reading, Scope, Source, Span, Syntax,
+    Constant, Dialect, Name, Node, ParseError, Parsed, Reading, Scope, Source, Span, Syntax, Trap,
+    traps,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,11 +23,18 @@ pub struct Options<'a> {
     pub symbols: &'a [&'a str],
 }
 
+/// One text, as tokens.
 struct Lexed<'a> {
-    text: &'a str,
-    tokens: Vec<Token>,
+    /// With its margins blanked.
+    text: Cow<'a, str>,
+    dialect: Dialect,
+    statements: Vec<Vec<Token>>,
     sentence: Option<Sentence>,
+    traps: Vec<Trap>,
 }
+
+/// A fault, and which of a source's texts it is in.
+type InPart<T> = Result<T, (usize, Box<Fault>)>;
 
 fn texts<'a>(source: &'a Source<'a>) -> &'a [&'a str] {
     match source {
@@ -30,90 +43,275 @@ fn texts<'a>(source: &'a Source<'a>) -> &'a [&'a str] {
     }
 }
 
-fn lex<'a>(text: &'a str, source: &Source) -> Fallible<Lexed<'a>> {
-    if text.len() > MAX_BYTES {
-        return Err(fault(
-            Span::default(),
-            "the text is longer than the limit of 1 MB",
-            "split it into smaller parts",
+fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect) -> InPart<Vec<Lexed<'a>>> {
+    if let Some(part) = texts(source).iter().position(|text| text.len() > MAX_BYTES) {
+        return Err((
+            part,
+            fault(
+                Span::default(),
+                "the text is longer than the limit of 1 MB",
+                "split it into smaller parts",
+            ),
         ));
     }
+    let mut bare: Vec<_> = texts(source)
+        .iter()
+        .map(|text| margins::without_fences(text))
+        .collect();
+    if matches!(source, Source::Derivation(_)) {
+        margins::strip_marks(&mut bare);
+    }
+    bare.into_iter()
+        .enumerate()
+        .map(|(part, text)| lex_text(text, source, dialect).map_err(|fault| (part, fault)))
+        .collect()
+}
+
+fn lex_text<'a>(mut text: Cow<'a, str>, source: &Source, asked: Dialect) -> Fallible<Lexed<'a>> {
+    let is_derivation = matches!(source, Source::Derivation(_));
     let sentence = matches!(source, Source::Assumption(_))
-        .then(|| Sentence::split(text))
+        .then(|| Sentence::split(&text))
         .flatten();
-    let end = sentence
+    let dialect = match asked {
+        Dialect::Auto if lex::latex::is_marked(&text) => Dialect::Latex,
+        Dialect::Latex => Dialect::Latex,
+        _ => Dialect::Plain,
+    };
+    let is_latex = dialect == Dialect::Latex;
+    if is_derivation && !text.contains("\\begin") {
+        margins::strip_remarks(&mut text);
+    }
+    let read = &text[..sentence
         .as_ref()
-        .map_or(text.len(), |sentence| sentence.subjects.end);
-    let mut tokens = lex::plain::tokens(&text[..end], 0)?;
-    tokens.retain(|token| token.kind != Kind::Newline);
+        .map_or(text.len(), |sentence| sentence.subjects.end)];
+    let mut traps = Vec::new();
+    let tokens = if is_latex {
+        lex::latex::tokens(read)?
+    } else {
+        lex::plain::tokens(read)?
+    };
+    let tokens = lex::commas::join_thousands(tokens, read, is_latex, &mut traps)?;
+    let statements = rows::statements(tokens, is_derivation, is_latex, read, &mut traps);
     Ok(Lexed {
         text,
-        tokens,
+        dialect,
+        statements,
         sentence,
+        traps,
+    })
+}
+
+/// Beside LaTeX that uses `x` and `y`, the `xy` of an unmarked text is their product too.
+fn split_words_as_in_latex(lexed: &mut [Vec<Lexed>], declared: &BTreeSet<Name>) {
+    let latex = lexed
+        .iter()
+        .flatten()
+        .filter(|part| part.dialect == Dialect::Latex);
+    let names: BTreeSet<Name> = latex
+        .flat_map(|part| part.statements.iter().flatten())
+        .filter_map(|token| token.kind.name().cloned())
+        .collect();
+    if names.is_empty() {
+        return;
+    }
+    let is_product = |word: &Name| {
+        let has_meaning = names.contains(word)
+            || declared.contains(word)
+            || Callee::named(word).is_some()
+            || Constant::from_name(word).is_some()
+            || crate::spelling::is_greek(word);
+        !has_meaning && word.is_ascii() && (0..word.len()).all(|at| names.contains(&word[at..=at]))
+    };
+    for statement in lexed
+        .iter_mut()
+        .flatten()
+        .filter(|part| part.dialect == Dialect::Plain)
+        .flat_map(|part| &mut part.statements)
+    {
+        for token in std::mem::take(statement) {
+            match &token.kind {
+                Kind::Word(word) if is_product(word) => {
+                    statement.extend((0..word.len()).map(|at| Token {
+                        kind: Kind::Letter(word[at..=at].into()),
+                        span: Span {
+                            start: token.span.start + at,
+                            end: token.span.start + at + 1,
+                        },
+                        spaced: token.spaced && at == 0,
+                    }))
+                }
+                _ => statement.push(token),
+            }
+        }
+    }
+}
+
+impl Lexed<'_> {
+    fn parse(
+        &self,
+        tokens: &[Token],
+        scope: &Scope,
+        usage: &Usage,
+        notes: &mut Notes,
+    ) -> Fallible<Syntax> {
+        Parser::new(
+            &self.text,
+            tokens,
+            self.dialect == Dialect::Latex,
+            scope,
+            usage,
+            notes,
+        )
+        .whole()
+    }
+
+    fn notes(&self) -> Notes {
+        Notes::new(self.traps.clone())
+    }
+
+    /// The text as one formula. Several rows must be relations, which then all hold.
+    fn formula(&self, is_assumption: bool, scope: &Scope, usage: &Usage) -> Fallible<Parsed> {
+        let mut notes = self.notes();
+        let mut rows = Vec::new();
+        for tokens in &self.statements {
+            rows.push(self.parse(tokens, scope, usage, &mut notes)?);
+        }
+        let syntax = match rows.as_slice() {
+            [] => self.parse(&[], scope, usage, &mut notes)?,
+            [only] => only.clone(),
+            [first, .., last] if rows.iter().all(is_statement) => {
+                Syntax::new(Node::And(rows.clone()), first.span.to(last.span))
+            }
+            [_, second, ..] => {
+                return Err(fault(
+                    second.span,
+                    "a second expression starts here",
+                    "join the lines with an operator, or give a derivation to `check_steps`",
+                ));
+            }
+        };
+        let syntax = match &self.sentence {
+            Some(sentence) => sentence.about(&syntax)?,
+            None if is_assumption => conjoin(syntax),
+            None => syntax,
+        };
+        let unit = notes.only_unit()?;
+        Ok(Parsed {
+            syntax,
+            members: Vec::new(),
+            dialect: self.dialect,
+            traps: notes.into_traps(),
+            unit,
+        })
+    }
+}
+
+fn parse_derivation(parts: &[Lexed], scope: &Scope, usage: &Usage) -> InPart<Parsed> {
+    let (mut steps, mut notes) = (Vec::new(), Vec::new());
+    for (part, lexed) in parts.iter().enumerate() {
+        let mut noted = lexed.notes();
+        for (link, tokens) in lexed
+            .statements
+            .iter()
+            .flat_map(|statement| derivation::steps(statement))
+        {
+            let syntax = lexed
+                .parse(tokens, scope, usage, &mut noted)
+                .map_err(|fault| (part, fault))?;
+            steps.push(derivation::Step { link, syntax, part });
+        }
+        notes.push(noted);
+    }
+    if steps.is_empty() {
+        return Err((
+            0,
+            fault(
+                Span::default(),
+                "there are no steps",
+                "give at least two, such as `2(x + 1) = 2x + 2`",
+            ),
+        ));
+    }
+    let newlines: Vec<usize> = parts[0]
+        .text
+        .match_indices('\n')
+        .map(|(at, _)| at)
+        .collect();
+    let members = derivation::members(steps, |part, span| {
+        let line = if parts.len() == 1 {
+            newlines.partition_point(|newline| *newline < span.start)
+        } else {
+            part
+        };
+        (line + 1, notes[part].unit_within(span))
+    })?;
+    Ok(Parsed {
+        syntax: Node::List(members.iter().map(|member| member.syntax.clone()).collect()).into(),
+        members,
+        dialect: parts
+            .iter()
+            .map(|part| part.dialect)
+            .find(|dialect| *dialect != Dialect::Plain)
+            .unwrap_or(Dialect::Plain),
+        traps: notes.into_iter().flat_map(Notes::into_traps).collect(),
+        unit: None,
     })
 }
 
 /// Reads every argument of a call, giving each name one meaning throughout.
 pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError> {
-    let (mut scope, mut usage) = (Scope::default(), Usage::default());
-    for symbol in options
+    let locate = |index: usize, (part, fault): (usize, Box<Fault>)| {
+        fault.locate(texts(&sources[index]).get(part).unwrap_or(&""), index, part)
+    };
+    let declared: BTreeSet<Name> = options
         .symbols
         .iter()
         .filter_map(|symbol| name(symbol).ok())
-    {
-        scope.declare(&symbol);
-        usage.variables.insert(symbol);
+        .collect();
+    let lexed = sources.iter().enumerate().map(|(index, source)| {
+        lex_source(source, options.dialect).map_err(|fault| locate(index, fault))
+    });
+    let mut lexed = lexed.collect::<Result<Vec<_>, _>>()?;
+    split_words_as_in_latex(&mut lexed, &declared);
+
+    let mut scope = Scope::default();
+    let mut usage = Usage {
+        variables: declared.clone(),
+        ..Usage::default()
+    };
+    for symbol in &declared {
+        scope.declare(symbol);
     }
-    let mut lexed = Vec::new();
-    for (index, source) in sources.iter().enumerate() {
-        let parts = texts(source)
-            .iter()
-            .enumerate()
-            .map(|(part, text)| lex(text, source).map_err(|fault| fault.locate(text, index, part)));
-        lexed.push(parts.collect::<Result<Vec<_>, _>>()?);
+    for statement in lexed.iter().flatten().flat_map(|part| &part.statements) {
+        usage.record(statement);
+        scope.declare_sequences(statement);
     }
-    lexed
-        .iter()
-        .flatten()
-        .for_each(|part| usage.record(&part.tokens));
     loop {
-        let mut parsed = Vec::new();
+        let mut parsed = Vec::with_capacity(sources.len());
         for (index, (source, parts)) in sources.iter().zip(&lexed).enumerate() {
-            let mut members = Vec::new();
-            for (part, lexed) in parts.iter().enumerate() {
-                let syntax = Parser::new(lexed.text, &lexed.tokens, &scope, &usage)
-                    .whole()
-                    .and_then(|syntax| match (&lexed.sentence, source) {
-                        (Some(sentence), _) => sentence.about(&syntax),
-                        (None, Source::Assumption(_)) => Ok(conjoin(syntax)),
-                        _ => Ok(syntax),
-                    })
-                    .map_err(|fault| fault.locate(lexed.text, index, part))?;
-                members.push(Member {
-                    syntax,
-                    link: Link::Unmarked,
-                    line: part + 1,
-                    unit: None,
-                });
-            }
-            let syntax = match source {
-                Source::Derivation(_) => {
-                    Node::List(members.iter().map(|member| member.syntax.clone()).collect()).into()
-                }
-                _ => members.remove(0).syntax,
+            let result = match source {
+                Source::Derivation(_) => parse_derivation(parts, &scope, &usage),
+                _ => parts[0]
+                    .formula(matches!(source, Source::Assumption(_)), &scope, &usage)
+                    .map_err(|fault| (0, fault)),
             };
-            parsed.push(Parsed {
-                syntax,
-                members,
-                dialect: Dialect::Plain,
-                traps: Vec::new(),
-                unit: None,
-            });
+            parsed.push(result.map_err(|fault| locate(index, fault))?);
         }
         if !parsed.iter().fold(false, |changed, parsed| {
             scope.declare_all(&parsed.syntax) | changed
         }) {
+            read_pairs_as_intervals(&mut parsed);
+            traps::complete(&mut parsed, &declared);
             return Ok(Reading { parsed, scope });
+        }
+    }
+}
+
+/// A pair that is compared with an interval is an interval.
+fn read_pairs_as_intervals(parsed: &mut [Parsed]) {
+    if parsed.iter().any(|source| is_interval(&source.syntax)) {
+        for source in parsed.iter_mut().filter(|source| source.members.is_empty()) {
+            source.syntax = as_set(source.syntax.clone());
         }
     }
 }
@@ -126,34 +324,58 @@ pub fn parse(text: &str) -> Result<Syntax, ParseError> {
 
 /// The canonical spelling of a variable's name: `\theta` and `θ` are `theta`, `x_{1}` is `x_1`.
 pub fn name(text: &str) -> Result<Name, ParseError> {
-    let located = |fault: Box<crate::fault::Fault>| fault.locate(text, 0, 0);
-    match lex::plain::tokens(text, 0).map_err(located)?.as_slice() {
-        [
-            Token {
-                kind: Kind::Word(name) | Kind::Letter(name),
-                ..
-            },
-        ] => Ok(name.clone()),
-        _ => {
-            let span = Span {
-                start: 0,
-                end: text.len(),
-            };
-            Err(located(fault(
-                span,
-                format!("`{}` is not a variable's name", span.quote(text)),
-                "give one name, such as `x`, `v_0` or `theta`",
-            )))
+    let tokens = if text.contains(['\\', '$', '{']) {
+        lex::latex::tokens(text)
+    } else {
+        lex::plain::tokens(text)
+    };
+    let name = tokens.and_then(|mut tokens| {
+        tokens.retain(|token| !token.kind.is_layout());
+        match tokens.as_slice() {
+            [
+                Token {
+                    kind: Kind::Word(name) | Kind::Letter(name),
+                    ..
+                },
+            ] => Ok(name.clone()),
+            [
+                Token {
+                    kind: Kind::Text(name),
+                    ..
+                },
+            ] if name.bytes().all(|byte| byte.is_ascii_alphabetic()) => Ok(name.clone()),
+            _ => {
+                let span = Span {
+                    start: 0,
+                    end: text.len(),
+                };
+                Err(fault(
+                    span,
+                    format!("`{}` is not a variable's name", span.quote(text)),
+                    "give one name, such as `x`, `v_0` or `theta`",
+                ))
+            }
         }
-    }
+    });
+    name.map_err(|fault| fault.locate(text, 0, 0))
 }
 
 impl Scope {
     /// Reads text that [`Scope::print`] wrote. It has no limit on length, and sets no traps.
     pub fn read_answer(&self, text: &str) -> Result<Syntax, ParseError> {
         // Canonical text writes every `*`, so no name is recorded as a factor.
-        lex::plain::tokens(text, 0)
-            .and_then(|tokens| Parser::new(text, &tokens, self, &Usage::default()).whole())
+        lex::plain::tokens(text)
+            .and_then(|tokens| {
+                Parser::new(
+                    text,
+                    &tokens,
+                    false,
+                    self,
+                    &Usage::default(),
+                    &mut Notes::for_answer(),
+                )
+                .whole()
+            })
             .map_err(|fault| fault.locate(text, 0, 0))
     }
 }

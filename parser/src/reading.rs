@@ -1,5 +1,7 @@
 //! What reading a call's texts takes and gives.
 
+use std::sync::Arc;
+
 use crate::{Relation, Scope, Span, Syntax};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -78,6 +80,8 @@ pub struct Trap {
     /// Too likely to be meant as written: worth a warning only if the other reading rescues a
     /// refuted claim, as with `log(x)` for base 10.
     pub quiet: bool,
+    /// The other readings of the same habit elsewhere in the call.
+    pub(crate) alike: Arc<[(Syntax, Syntax)]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -94,6 +98,8 @@ pub enum TrapCode {
     PrincipalRoot,
     IntegerDivision,
     CaretXor,
+    AmbiguousComma,
+    IgnoredRemark,
 }
 
 /// Counted from 1, in characters.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::callee::is_infinite;
 use crate::lex::{Bracket, Kind, Token};
 use crate::{Constant, Name, Node, Syntax};
 
@@ -10,6 +11,8 @@ use crate::{Constant, Name, Node, Syntax};
 pub struct Scope {
     /// Names of constants that are variables in this call.
     shadowed: BTreeSet<Name>,
+    /// Names whose subscripts are indices, so that `a_n` is `a(n)` rather than a variable.
+    sequences: BTreeSet<Name>,
 }
 
 impl Scope {
@@ -18,16 +21,36 @@ impl Scope {
         Constant::from_name(name).filter(|_| !self.shadowed.contains(name))
     }
 
+    /// The sequence and the index that `name` stands for, if it is a term of one.
+    pub(crate) fn term<'n>(&self, name: &'n str) -> Option<(&Name, &'n str)> {
+        let (base, index) = name
+            .rsplit_once('_')
+            .filter(|_| !self.sequences.is_empty())?;
+        let is_index = index.len() == 1 || index.bytes().all(|byte| byte.is_ascii_digit());
+        self.sequences
+            .get(base)
+            .filter(|_| is_index)
+            .map(|base| (base, index))
+    }
+
     /// Makes `name` a variable. True if it was a constant until now.
     pub(crate) fn declare(&mut self, name: &Name) -> bool {
         Constant::from_name(name).is_some() && self.shadowed.insert(name.clone())
     }
 
-    /// Declares every name that `syntax` binds or uses as a variable. True if one was a constant
-    /// until now, so that the call must be read again.
+    /// Declares every name that `syntax` binds or uses as a variable, and every sequence that it
+    /// sums over. True if a name's meaning changed, so that the call must be read again.
     pub(crate) fn declare_all(&mut self, syntax: &Syntax) -> bool {
-        let mut changed = false;
+        let (mut changed, mut indices, mut subscripted) = (false, BTreeSet::new(), BTreeSet::new());
         syntax.walk(|syntax| {
+            match syntax.node() {
+                Node::Iterated { var, .. } => indices.extend([&**var]),
+                Node::Limit { var, to, .. } if is_infinite(to) && matches!(&**var, "n" | "k") => {
+                    indices.extend([&**var])
+                }
+                Node::Variable(name) => subscripted.extend(name.rsplit_once('_')),
+                _ => {}
+            }
             let name = match syntax.node() {
                 Node::Variable(var) | Node::Derivative { var, .. } | Node::Integral { var, .. } => {
                     Some(var)
@@ -36,8 +59,38 @@ impl Scope {
             };
             changed |= name.is_some_and(|name| self.declare(name));
         });
+        for (base, _) in subscripted
+            .into_iter()
+            .filter(|(_, subscript)| indices.contains(subscript))
+        {
+            changed |= self.sequences.insert(base.into());
+        }
         changed
     }
+
+    /// Declares the sequences that `tokens` index by a formula, as in `a_{n+1}`.
+    pub(crate) fn declare_sequences(&mut self, tokens: &[Token]) {
+        for pair in tokens
+            .windows(2)
+            .filter(|pair| pair[1].kind == Kind::Underscore)
+        {
+            self.sequences.extend(
+                pair[0]
+                    .kind
+                    .name()
+                    .filter(|name| name.len() == 1 || crate::spelling::is_greek(name))
+                    .cloned(),
+            );
+        }
+    }
+}
+
+/// The letters that mean a function wherever a bracket follows, by custom.
+pub(crate) fn is_function_letter(name: &str) -> bool {
+    matches!(
+        name,
+        "f" | "g" | "h" | "F" | "G" | "H" | "phi" | "psi" | "Phi" | "Psi"
+    )
 }
 
 /// How a call's tokens use each name. It tells the product `x(x+1)` from the call `f(x+1)`.
@@ -45,36 +98,104 @@ impl Scope {
 pub(crate) struct Usage {
     /// Declared, or seen with no bracket after it.
     pub variables: BTreeSet<Name>,
-    /// Seen with a prime or under `diff`: the unknown of a differential equation.
+    /// Seen with a prime or under a derivative: the unknown of a differential equation.
     pub differentiated: BTreeSet<Name>,
+    /// Seen before one token in brackets, or before a list: `y(t)`, `u(x, t)`.
+    pub applied: BTreeSet<Name>,
+}
+
+fn add(names: &mut BTreeSet<Name>, name: &Name) {
+    if !names.contains(name) {
+        names.insert(name.clone());
+    }
 }
 
 impl Usage {
     pub fn record(&mut self, tokens: &[Token]) {
-        let kind = |at: usize| tokens.get(at).map(|token| &token.kind);
+        let kind = |at: usize| tokens.get(at).map_or(&Kind::End, |token| &token.kind);
         for (at, token) in tokens.iter().enumerate() {
-            let (Kind::Word(name) | Kind::Letter(name)) = &token.kind else {
+            let Some(name) = token.kind.name() else {
                 continue;
             };
+            let before = |back: usize| kind(at.wrapping_sub(back));
+            if before(1).is_differential()
+                && (*before(3) == Kind::Fraction || *before(2) == Kind::Divide)
+                && matches!(kind(at + 1), Kind::Close(_) | Kind::Divide)
+            {
+                add(&mut self.differentiated, name);
+            }
             match kind(at + 1) {
-                Some(Kind::Prime(_)) => {
-                    self.differentiated.insert(name.clone());
-                }
-                Some(Kind::Open(Bracket::Round)) => {
-                    if let (
-                        "diff",
-                        Some(Kind::Word(unknown) | Kind::Letter(unknown)),
-                        Some(Kind::Comma),
-                    ) = (&**name, kind(at + 2), kind(at + 3))
+                Kind::Prime(_) => add(&mut self.differentiated, name),
+                Kind::Caret
+                    if is_function_letter(name) && power_before_bracket(&tokens[at + 1..]) => {}
+                Kind::Open(Bracket::Round | Bracket::Square)
+                    if *before(1) != Kind::Caret || name.len() > 1 || is_function_letter(name) =>
+                {
+                    if let ("diff", Some(unknown), Kind::Comma) =
+                        (&**name, kind(at + 2).name(), kind(at + 3))
                     {
-                        self.differentiated.insert(unknown.clone());
+                        add(&mut self.differentiated, unknown);
+                    }
+                    let signed = usize::from(*kind(at + 2) == Kind::Minus);
+                    if matches!(kind(at + 3 + signed), Kind::Close(_) | Kind::Comma) {
+                        add(&mut self.applied, name);
                     }
                 }
-                _ if self.variables.contains(name) => {}
-                _ => {
-                    self.variables.insert(name.clone());
-                }
+                _ => match leibniz_quotient(&tokens[at..]) {
+                    Some((unknown, _)) => add(&mut self.differentiated, &unknown.into()),
+                    None if at >= 2 && leibniz_quotient(&tokens[at - 2..]).is_some() => {}
+                    None => add(&mut self.variables, name),
+                },
             }
         }
     }
+}
+
+/// Whether `tokens` start as the `^{-1}(` of `f^{-1}(x)`, or the `^{(3)}(` of a derivative.
+pub(crate) fn power_before_bracket(tokens: &[Token]) -> bool {
+    let kinds: Vec<_> = tokens.iter().take(7).map(|token| &token.kind).collect();
+    matches!(
+        kinds.as_slice(),
+        [
+            Kind::Caret,
+            Kind::Open(_),
+            Kind::Minus,
+            Kind::Value(_),
+            Kind::Close(_),
+            Kind::Open(Bracket::Round),
+            ..
+        ] | [
+            Kind::Caret,
+            Kind::Minus,
+            Kind::Value(_),
+            Kind::Open(Bracket::Round),
+            ..
+        ] | [
+            Kind::Caret,
+            Kind::Open(_),
+            Kind::Open(Bracket::Round),
+            _,
+            Kind::Close(_),
+            Kind::Close(_),
+            Kind::Open(Bracket::Round)
+        ]
+    )
+}
+
+/// The `y` and `x` of plain text's `dy/dx`, if `tokens` start so.
+pub(crate) fn leibniz_quotient(tokens: &[Token]) -> Option<(&str, &str)> {
+    let [
+        top,
+        Token {
+            kind: Kind::Divide, ..
+        },
+        bottom,
+        ..,
+    ] = tokens
+    else {
+        return None;
+    };
+    top.kind
+        .differential_word()
+        .zip(bottom.kind.differential_word())
 }

@@ -303,6 +303,8 @@ impl TrapCode {
             Self::PrincipalRoot => "principal-root",
             Self::IntegerDivision => "integer-division",
             Self::CaretXor => "caret-xor",
+            Self::AmbiguousComma => "ambiguous-comma",
+            Self::IgnoredRemark => "ignored-remark",
         }
     }
 }
@@ -364,4 +366,20 @@ pub(crate) fn greek_name(letter: char) -> Option<&'static str> {
 
 pub(crate) fn is_greek(name: &str) -> bool {
     GREEK.iter().any(|(greek, _)| *greek == name)
+}
+
+/// The first of the `known` spellings that is nearest to `word`, if one is a slip away.
+pub(crate) fn nearest(
+    word: &str,
+    known: impl Iterator<Item = &'static str>,
+) -> Option<&'static str> {
+    let slips = if word.len() > 5 { 2 } else { 1 };
+    let close = known.filter(|known| {
+        word.len() > 2 && known.len() > 1 && known.len().abs_diff(word.len()) <= slips
+    });
+    let distances = close.map(|known| (strsim::osa_distance(word, known), known));
+    distances
+        .filter(|(distance, _)| *distance <= slips)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, known)| known)
 }

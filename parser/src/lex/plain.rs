@@ -3,6 +3,7 @@
 use pest::Parser;
 
 use super::symbols::{canonical_name, is_blank, lowered, symbol};
+use super::words::mark_prose;
 use super::{Bracket, Kind, Token, number};
 use crate::fault::{Fallible, fault};
 use crate::{Node, Span};
@@ -11,39 +12,55 @@ use crate::{Node, Span};
 #[grammar = "lex/plain.pest"]
 struct Grammar;
 
-/// The tokens of `text`, whose spans start at `offset`.
-pub(crate) fn tokens(text: &str, offset: usize) -> Fallible<Vec<Token>> {
+pub(crate) fn tokens(text: &str) -> Fallible<Vec<Token>> {
     let pairs = Grammar::parse(Rule::text, text)
         .map_err(|error| fault(Span::default(), error.variant.message(), "check the text"))?;
     let mut tokens: Vec<Token> = Vec::with_capacity(pairs.len());
-    let mut end = offset;
+    let mut end = 0;
     for pair in pairs {
         let written = pair.as_str();
-        let start = offset + pair.as_span().start();
         let span = Span {
-            start,
-            end: start + written.len(),
+            start: pair.as_span().start(),
+            end: pair.as_span().end(),
         };
-        let spaced = start > end;
-        let kind = match pair.as_rule() {
-            Rule::number => Kind::Value(number(written, span)?),
-            Rule::name => word(written),
-            Rule::superscript => {
-                tokens.extend(superscript(written, span)?);
-                end = span.end;
-                continue;
+        let spaced = span.start > end;
+        let token = |kind| Token { kind, span, spaced };
+        match pair.as_rule() {
+            Rule::number => tokens.push(token(Kind::Value(number(written, span)?))),
+            Rule::name if written.starts_with("log") => {
+                tokens.extend(logarithm(written)?.into_iter().map(token))
             }
+            Rule::name => tokens.push(token(word(written))),
+            Rule::superscript => tokens.extend(superscript(written, span)?),
             _ if written != "\n" && is_blank(written) => continue,
-            _ => symbol(written),
-        };
+            _ => {
+                tokens.push(token(symbol(written)));
+                fold_quotation(&mut tokens, text);
+            }
+        }
         end = span.end;
-        tokens.push(Token { kind, span, spaced });
-        fold_quotation(&mut tokens, text, offset);
     }
+    mark_prose(&mut tokens);
     Ok(tokens)
 }
 
-pub(super) fn word(written: &str) -> Kind {
+/// `log_2` and `log_b` have a base; `log_price` is a name.
+fn logarithm(written: &str) -> Fallible<Vec<Kind>> {
+    let name = canonical_name(written);
+    let Some(base) = name
+        .strip_prefix("log_")
+        .filter(|base| base.len() == 1 || base.starts_with(|c: char| c.is_ascii_digit()))
+    else {
+        return Ok(vec![word(written)]);
+    };
+    let base = tokens(base)?.into_iter().map(|token| token.kind);
+    Ok([Kind::Word("log".into()), Kind::Underscore]
+        .into_iter()
+        .chain(base)
+        .collect())
+}
+
+pub(crate) fn word(written: &str) -> Kind {
     match written {
         "and" | "AND" => Kind::And,
         "or" | "OR" => Kind::Or,
@@ -67,7 +84,7 @@ pub(super) fn word(written: &str) -> Kind {
 
 /// `²` as `^{2}`.
 pub(super) fn superscript(written: &str, span: Span) -> Fallible<Vec<Token>> {
-    let inner = tokens(&lowered(written), 0)?
+    let inner = tokens(&lowered(written))?
         .into_iter()
         .map(|token| token.kind);
     let kinds = [Kind::Caret, Kind::Open(Bracket::Group)]
@@ -84,20 +101,15 @@ pub(super) fn superscript(written: &str, span: Span) -> Fallible<Vec<Token>> {
 }
 
 /// Makes one token of a quoted option after a comma or `=`, as in `limit(f, x, 0, '+')`.
-fn fold_quotation(tokens: &mut Vec<Token>, text: &str, offset: usize) {
-    let is_quote = |token: &Token| {
-        matches!(
-            &text[token.span.start - offset..token.span.end - offset],
-            "'" | "\""
-        )
-    };
+fn fold_quotation(tokens: &mut Vec<Token>, text: &str) {
+    let is_quote = |token: &Token| matches!(&text[token.span.start..token.span.end], "'" | "\"");
     if let [.., before, open, inner, close] = tokens.as_slice()
         && matches!(before.kind, Kind::Comma | Kind::Relation(_))
         && is_quote(open)
         && is_quote(close)
     {
         let quoted = Token {
-            kind: Kind::Quoted(text[inner.span.start - offset..inner.span.end - offset].into()),
+            kind: Kind::Quoted(text[inner.span.start..inner.span.end].into()),
             span: open.span.to(close.span),
             spaced: open.spaced,
         };

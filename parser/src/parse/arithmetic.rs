@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::fault::{Fallible, fault};
 use crate::lex::{Bracket, Kind};
-use crate::{Constant, Factor, Function, Node, Span, Syntax};
+use crate::{Composite, Constant, Factor, Function, Node, Span, Syntax, Trap, TrapCode};
 
 pub(super) fn is_sign(kind: &Kind) -> bool {
     matches!(
@@ -31,7 +31,7 @@ pub(super) fn over(value: Syntax) -> Factor {
 }
 
 /// The product of one or more factors.
-pub(super) fn product(factors: Vec<Factor>, span: Span) -> Syntax {
+pub(crate) fn product(factors: Vec<Factor>, span: Span) -> Syntax {
     match <[Factor; 1]>::try_from(factors) {
         Ok([only]) => only.value,
         Err(factors) => Syntax::new(Node::Product(factors), span),
@@ -50,14 +50,30 @@ impl Parser<'_> {
     pub(super) fn sum(&mut self) -> Fallible<Syntax> {
         let start = self.span();
         let first = self.term(true)?;
-        if !is_sign(self.kind()) {
+        if !is_sign(self.kind()) && *self.kind() != Kind::Bar {
             return Ok(first);
         }
         let mut terms = vec![first];
-        while is_sign(self.kind()) {
-            terms.push(self.term(false)?);
+        loop {
+            if self.at_evaluation_bar() {
+                self.evaluate_terms(&mut terms)?;
+            }
+            if !is_sign(self.kind()) || self.level.in_limit && self.approach().is_some() {
+                return Ok(self.joined(terms, Node::Sum, start));
+            }
+            let binder = self.level.binder.take().filter(|(_, end)| *end == self.at);
+            let term = self.term(false)?;
+            if let Some((binder, _)) = binder {
+                self.doubt_reach(&binder, &term);
+            }
+            terms.push(term);
         }
-        Ok(self.node(Node::Sum(terms), start))
+    }
+
+    pub(super) fn at_evaluation_bar(&self) -> bool {
+        *self.kind() == Kind::Bar
+            && self.level.bars == 0
+            && matches!(self.peek(1), Kind::Underscore | Kind::Caret)
     }
 
     pub(super) fn signed(&self, sign: &Kind, value: Syntax, start: Span) -> Syntax {
@@ -89,6 +105,13 @@ impl Parser<'_> {
             self.at += 1;
             self.descend()?;
             let modulus = self.product()?;
+            if !leading {
+                let span = self.since(start);
+                let message = "`mod` acts on the term before it, not on the whole sum. Write `mod(a + b, n)` or `a + mod(b, n)`.";
+                self.notes.add(false, || {
+                    Trap::new(TrapCode::AmbiguousArgument, span, message.into())
+                });
+            }
             value = self.node(Node::Call(Function::Mod, vec![value, modulus]), start);
         }
         self.depth = depth;
@@ -96,38 +119,78 @@ impl Parser<'_> {
     }
 
     fn product(&mut self) -> Fallible<Syntax> {
-        let start = self.span();
+        let (start, first_token) = (self.span(), self.at);
         let first = self.factor()?;
-        if !matches!(self.kind(), Kind::Times | Kind::Divide) && !self.at_operand() {
+        if !matches!(
+            self.kind(),
+            Kind::Times | Kind::Divide | Kind::Text(_) | Kind::Currency(_) | Kind::Degree
+        ) && !self.at_operand()
+        {
             return Ok(first);
         }
-        let mut factors = vec![times(first)];
+        let (mut factors, mut starts) = (vec![times(first)], vec![first_token]);
         loop {
             let divides = *self.kind() == Kind::Divide;
             if divides || *self.kind() == Kind::Times {
                 self.at += 1;
-            } else if self.at_operand() {
+                if self.at_differential() {
+                    break;
+                }
+            } else if !self.level.in_case && self.at_unit() {
+                self.unit()?;
+                break;
+            } else if self.at_operand()
+                || matches!(self.kind(), Kind::Text(_)) && !self.level.in_case
+            {
                 self.check_juxtaposition()?;
             } else {
-                return Ok(product(factors, self.since(start)));
+                break;
             }
+            starts.push(self.at);
             factors.push(Factor {
                 value: self.factor()?,
                 divides,
             });
+        }
+        self.check_vectors(&factors)?;
+        let is_several = factors.len() > 1;
+        let read = product(factors, self.since(start));
+        if is_several && !self.notes.is_answer {
+            self.doubt_product(&read, &starts);
+        }
+        Ok(read)
+    }
+
+    /// Variables are numbers, which commute; vectors and matrices named by bold letters may not.
+    fn check_vectors(&self, factors: &[Factor]) -> Fallible<()> {
+        let is_vector = |factor: &&Factor| {
+            self.is_latex
+                && matches!(factor.value.node(), Node::Variable(name) if name.contains("_vec"))
+        };
+        match factors.iter().filter(is_vector).nth(1) {
+            Some(second) => Err(fault(
+                second.value.span,
+                "a product of vectors or matrices needs their entries",
+                "write them out, as in `dot([a, b], [c, d])`",
+            )),
+            None => Ok(()),
         }
     }
 
     /// Whether the next token starts a factor, so that it multiplies what came before.
     pub(super) fn at_operand(&self) -> bool {
         match self.kind() {
-            Kind::Bar => self.bars == 0 && !self.at_double_bar(),
-            kind => starts_operand(kind),
+            Kind::Bar if self.level.bars == 0 => !self.at_double_bar() && !self.at_evaluation_bar(),
+            Kind::Bar => self.bar_opens_again(),
+            kind => kind.starts_operand() && !self.at_differential(),
         }
     }
 
-    pub(super) fn check_juxtaposition(&self) -> Fallible<()> {
-        if is_number(self.kind()) && self.previous().is_some_and(|token| is_number(&token.kind)) {
+    fn check_juxtaposition(&self) -> Fallible<()> {
+        if is_number(self.kind())
+            && self.argument_end != self.at
+            && self.previous().is_some_and(|token| is_number(&token.kind))
+        {
             return Err(fault(
                 self.span(),
                 "two numbers stand side by side",
@@ -153,8 +216,12 @@ impl Parser<'_> {
         for count in 0.. {
             let kind = self.kind();
             let is_postfix = match kind {
-                Kind::Caret | Kind::Bang | Kind::Degree => true,
-                Kind::Percent => !starts_operand(self.peek(1)),
+                Kind::Caret => !(self.level.in_limit && self.approach().is_some()),
+                Kind::Bang | Kind::Prime(_) => true,
+                Kind::Degree => !self.at_unit(),
+                Kind::Percent => {
+                    self.span().end - self.span().start > 1 || !self.peek(1).starts_operand()
+                }
                 _ => false,
             };
             if !is_postfix {
@@ -165,7 +232,8 @@ impl Parser<'_> {
             }
             self.at += 1;
             let node = match kind {
-                Kind::Caret => Node::Power(value, self.exponent()?),
+                Kind::Caret => power(value, self.exponent()?),
+                Kind::Prime(order) => self.primed(value, *order, start)?,
                 Kind::Bang if self.eat(&Kind::Bang) => {
                     Node::Call(Function::Factorial2, vec![value])
                 }
@@ -180,17 +248,18 @@ impl Parser<'_> {
     }
 
     /// What follows `^`.
-    pub(super) fn exponent(&mut self) -> Fallible<Syntax> {
-        if matches!(self.kind(), Kind::Open(Bracket::Group | Bracket::Curly)) {
-            let start = self.span();
-            let group = self.group()?;
-            return if *self.kind() == Kind::Caret {
-                self.nested(|parser| parser.postfixes(group, start))
-            } else {
-                Ok(group)
-            };
+    fn exponent(&mut self) -> Fallible<Syntax> {
+        let is_one_token = self.is_latex && self.tokens[self.at - 1].span.quote(self.text) == "^";
+        if !is_one_token && !matches!(self.kind(), Kind::Open(Bracket::Group | Bracket::Curly)) {
+            return self.nested(Self::factor);
         }
-        self.nested(Self::factor)
+        let start = self.span();
+        let exponent = self.argument()?;
+        if *self.kind() == Kind::Caret {
+            self.nested(|parser| parser.postfixes(exponent, start))
+        } else {
+            Ok(exponent)
+        }
     }
 
     pub(super) fn primary(&mut self) -> Fallible<Syntax> {
@@ -198,14 +267,24 @@ impl Parser<'_> {
         match self.kind() {
             Kind::Value(value) => {
                 self.at += 1;
-                Ok(value.clone().at(start))
+                self.mixed_number(value.clone().at(start))
             }
             Kind::Word(name) => self.name(name, true),
             Kind::Letter(name) => self.name(name, false),
             Kind::Mod if *self.peek(1) == Kind::Open(Bracket::Round) => {
                 self.name(&"mod".into(), true)
             }
+            Kind::Open(bracket) if bracket.is_table() => self.table(*bracket),
             Kind::Open(bracket) => self.bracketed(*bracket),
+            Kind::Fraction => self.fraction(),
+            Kind::Apply(function) => self.command(*function),
+            Kind::Integral => self.integral(),
+            Kind::Iterated { product } => self.iterated(*product),
+            Kind::Currency(mark) => self.priced(*mark),
+            Kind::Text(words) => self.worded(words),
+            Kind::Partial => self
+                .plain_derivative()?
+                .map_or_else(|| Ok(self.partial()), Ok),
             Kind::Bar => self.absolute_value(),
             Kind::Root(index) => {
                 self.at += 1;
@@ -214,6 +293,14 @@ impl Parser<'_> {
             }
             _ => Err(self.unexpected()),
         }
+    }
+
+    /// A `∂`, which stands as a variable until its fraction is complete.
+    fn partial(&mut self) -> Syntax {
+        let start = self.span();
+        self.partials.push(start);
+        self.at += 1;
+        self.node(Node::Variable("∂".into()), start)
     }
 
     /// `√x²` is the root of the square, but `√(x)²` the square of the root.
@@ -226,18 +313,22 @@ impl Parser<'_> {
     }
 }
 
-pub(super) fn starts_operand(kind: &Kind) -> bool {
-    matches!(
-        kind,
-        Kind::Value(_) | Kind::Word(_) | Kind::Letter(_) | Kind::Open(_) | Kind::Root(_)
-    )
-}
-
 /// A radical sign: the real root, where there is one.
-pub(super) fn root(radicand: Syntax, index: Syntax) -> Node {
+pub(crate) fn root(radicand: Syntax, index: Syntax) -> Node {
     match crate::callee::small_integer(&index) {
         Some(2) => Node::Call(Function::Sqrt, vec![radicand]),
         Some(3) => Node::Call(Function::Cbrt, vec![radicand]),
         _ => Node::Call(Function::RealRoot, vec![radicand, index]),
+    }
+}
+
+/// A power, or the transpose that `^T` means on a matrix.
+fn power(base: Syntax, exponent: Syntax) -> Node {
+    match (base.node(), exponent.node()) {
+        (Node::List(_), Node::Variable(letter)) if &**letter == "T" => {
+            Node::Composite(Composite::Transpose, vec![base])
+        }
+        (_, Node::Boolean(true)) => Node::Composite(Composite::Transpose, vec![base]),
+        _ => Node::Power(base, exponent),
     }
 }

@@ -1,11 +1,11 @@
 //! Everything between brackets: groups, lists, tuples, sets, intervals and absolute values.
 
 use super::Parser;
-use super::arithmetic::{is_sign, starts_operand};
+use super::arithmetic::is_sign;
 use crate::callee::{interval, is_infinite};
 use crate::fault::{Fallible, Fault, fault};
 use crate::lex::{Bracket, Kind};
-use crate::{Function, Node, Span, Syntax};
+use crate::{Composite, Function, Node, Span, Syntax};
 
 pub(super) struct Enclosed {
     pub items: Vec<Syntax>,
@@ -19,7 +19,7 @@ impl Parser<'_> {
         let open = self.span();
         self.descend()?;
         self.at += 1;
-        let bars = std::mem::take(&mut self.bars);
+        let outer = std::mem::take(&mut self.level);
         let (mut items, mut trailing_comma) = (Vec::new(), false);
         let close = loop {
             match self.kind() {
@@ -31,7 +31,7 @@ impl Parser<'_> {
             trailing_comma = self.eat(&Kind::Comma);
         };
         self.at += 1;
-        self.bars = bars;
+        self.level = outer;
         self.depth -= 1;
         Ok(Enclosed {
             items,
@@ -77,7 +77,7 @@ impl Parser<'_> {
     /// One formula between brackets that only group.
     pub(super) fn group(&mut self) -> Fallible<Syntax> {
         let start = self.span();
-        let items = self.items(Self::formula)?;
+        let items = self.items(Self::stacked)?;
         self.only(items, start)
     }
 
@@ -110,8 +110,42 @@ impl Parser<'_> {
                         | Kind::Root(_)
                 )
         });
-        let enclosed = self.enclosed(Self::formula)?;
-        self.shape(open, enclosed, after_operator, start)
+        let enclosed = self.enclosed(Self::stacked)?;
+        let inner = self.shape(open, enclosed, after_operator, start)?;
+        let has_bounds = *self.kind() == Kind::Underscore
+            || *self.kind() == Kind::Caret
+                && (2..8).any(|ahead| {
+                    *self.peek(ahead) == Kind::Underscore
+                        && (ahead == 2
+                            || matches!(self.peek(ahead - 1), Kind::Close(Bracket::Group)))
+                });
+        match open {
+            Bracket::Labelled => self.skip_label(),
+            Bracket::Square if has_bounds => return self.evaluated(inner, start),
+            Bracket::Round
+                if *self.kind() == Kind::Underscore
+                    && matches!(self.peek(2), Kind::Caret | Kind::Value(_) | Kind::Letter(_))
+                    && !matches!(inner.node(), Node::Number(_) | Node::Variable(_)) =>
+            {
+                return self.evaluated(inner, start);
+            }
+            _ => {}
+        }
+        Ok(inner)
+    }
+
+    /// Skips the `_{label}` of an `\underbrace`.
+    fn skip_label(&mut self) {
+        if self.eat(&Kind::Underscore) || self.eat(&Kind::Caret) {
+            let mut depth = 0;
+            while *self.kind() != Kind::End {
+                depth += self.kind().nesting();
+                self.at += 1;
+                if depth <= 0 {
+                    break;
+                }
+            }
+        }
     }
 
     fn shape(
@@ -126,8 +160,10 @@ impl Parser<'_> {
             close,
             trailing_comma,
         } = enclosed;
-        let is_operand =
-            after_operator || is_arithmetic(self.kind()) || starts_operand(self.kind());
+        let is_operand = after_operator
+            || is_arithmetic(self.kind())
+            || self.kind().starts_operand()
+            || matches!(self.kind(), Kind::Underscore | Kind::Prime(_));
         let node = match (open, close, items.as_slice()) {
             (Bracket::Round | Bracket::Square, Bracket::Round | Bracket::Square, [low, high])
                 if open != close
@@ -142,14 +178,23 @@ impl Parser<'_> {
             {
                 return Ok(only.clone());
             }
+            (Bracket::Square, _, [only])
+                if !trailing_comma
+                    && (self.is_latex || is_operand && *self.kind() == Kind::Underscore) =>
+            {
+                return Ok(only.clone());
+            }
             (Bracket::Round | Bracket::Angle, ..) => Node::Tuple(items),
             (Bracket::Square, ..) => {
                 check_rows(&items)?;
                 Node::List(items)
             }
             (Bracket::Curly, ..) => Node::Set(items),
-            (Bracket::Group, ..) => return self.only(items, start),
+            (Bracket::Group | Bracket::Frame, _, [_, _, ..]) if !is_operand => Node::List(items),
+            (Bracket::Norm, ..) => Node::Composite(Composite::Norm, vec![self.only(items, start)?]),
+            (Bracket::Of(Function::Abs), ..) => magnitude(self.only(items, start)?),
             (Bracket::Of(function), ..) => Node::Call(function, vec![self.only(items, start)?]),
+            _ => return self.only(items, start),
         };
         Ok(self.node(node, start))
     }
@@ -158,7 +203,7 @@ impl Parser<'_> {
         let start = self.span();
         self.descend()?;
         self.at += 1;
-        self.bars += 1;
+        self.level.bars += 1;
         let inner = self.sum()?;
         if !self.eat(&Kind::Bar) {
             return Err(fault(
@@ -167,9 +212,53 @@ impl Parser<'_> {
                 "add the closing `|`, or write `abs(x)`; for logic, write `or`",
             ));
         }
-        self.bars -= 1;
+        self.level.bars -= 1;
         self.depth -= 1;
-        Ok(self.node(Node::Call(Function::Abs, vec![inner]), start))
+        Ok(self.node(magnitude(inner), start))
+    }
+
+    /// Whether a bar that could close an absolute value opens another, as in `|x - 2|y||`. It does
+    /// only if the bars after it could not be paired otherwise.
+    pub(super) fn bar_opens_again(&self) -> bool {
+        if !self.peek(1).starts_operand() {
+            return false;
+        }
+        let (mut open, mut depth, mut after_operand) = (self.level.bars - 1, 0, true);
+        for ahead in 1..64 {
+            let kind = self.peek(ahead);
+            depth += kind.nesting();
+            if depth < 0 || matches!(kind, Kind::End | Kind::Relation(_)) {
+                break;
+            }
+            if depth > 0 || *kind != Kind::Bar {
+                after_operand = kind.ends_operand();
+            } else if after_operand && open > 0 {
+                open -= 1;
+            } else if after_operand && !self.peek(ahead + 1).starts_operand() {
+                return !matches!(self.peek(ahead + 1), Kind::Underscore)
+                    && !matches!(self.tokens[self.at + ahead - 1].kind, Kind::Bar)
+                    && crate::parse::arithmetic::is_number(&self.tokens[self.at - 1].kind)
+                        | !is_sign(self.peek(ahead + 1));
+            } else {
+                (open, after_operand) = (open + 1, false);
+            }
+        }
+        false
+    }
+}
+
+/// What bars mean around `inner`: of a square matrix, its determinant.
+fn magnitude(inner: Syntax) -> Node {
+    match inner.node() {
+        Node::List(rows)
+            if rows.iter().all(
+                |row| matches!(row.node(), Node::List(entries) if entries.len() == rows.len()),
+            ) =>
+        {
+            Node::Composite(Composite::Det, vec![inner])
+        }
+        Node::List(_) | Node::Tuple(_) => Node::Composite(Composite::Norm, vec![inner]),
+        _ => Node::Call(Function::Abs, vec![inner]),
     }
 }
 

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::callee::interval;
 use crate::fault::{Fallible, fault};
 use crate::lex::{Bracket, Kind};
-use crate::{Node, NumberSet, Relation, Span, Syntax};
+use crate::{Function, Node, NumberSet, Relation, Span, Syntax, Trap, TrapCode};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
@@ -34,7 +34,7 @@ impl Parser<'_> {
             Kind::Xor => Level::Xor,
             Kind::And => Level::And,
             Kind::Not if *self.peek(1) == Kind::In => return Some((Level::Relation, 2)),
-            Kind::Relation(_) | Kind::In | Kind::NotIn => Level::Relation,
+            Kind::Relation(_) | Kind::Congruent | Kind::In | Kind::NotIn => Level::Relation,
             Kind::Union | Kind::Without => Level::Union,
             Kind::Intersect => Level::Intersection,
             _ => return None,
@@ -44,7 +44,10 @@ impl Parser<'_> {
 
     /// Whether `||` is next, as the connective.
     pub(super) fn at_double_bar(&self) -> bool {
-        self.bars == 0 && *self.peek(1) == Kind::Bar && !self.token(1).spaced
+        !self.is_latex
+            && self.level.bars == 0
+            && *self.peek(1) == Kind::Bar
+            && !self.token(1).spaced
     }
 
     fn tighter_than(&mut self, floor: Level) -> Fallible<Syntax> {
@@ -69,7 +72,9 @@ impl Parser<'_> {
     fn infix(&mut self, left: Syntax, level: Level, width: usize, start: Span) -> Fallible<Syntax> {
         let kind = self.kind();
         let node = match level {
-            Level::Relation if matches!(kind, Kind::Relation(_)) => self.chain(left)?,
+            Level::Relation if matches!(kind, Kind::Relation(_) | Kind::Congruent) => {
+                self.chain(left)?
+            }
             Level::Relation => {
                 self.at += width;
                 let member = self.membership(left, start)?;
@@ -90,7 +95,7 @@ impl Parser<'_> {
                 self.at += width;
                 Node::Without(as_set(left), as_set(self.tighter_than(level)?))
             }
-            Level::Or => Node::Or(self.operands(left, level)?),
+            Level::Or => Node::Or(with_subjects(self.operands(left, level)?)),
             Level::Xor => Node::Xor(self.operands(left, level)?),
             Level::And => Node::And(self.operands(left, level)?),
             Level::Union => Node::Union(
@@ -123,9 +128,43 @@ impl Parser<'_> {
 
     fn chain(&mut self, first: Syntax) -> Fallible<Node> {
         let mut links = Vec::new();
-        while let Kind::Relation(relation) = self.kind() {
+        let mut modulus: Option<Syntax> = None;
+        loop {
+            let relation = match self.kind() {
+                Kind::Relation(relation) => *relation,
+                Kind::Congruent => Relation::Equal,
+                _ => break,
+            };
+            self.doubt_factorial(&first);
             self.at += 1;
-            links.push((*relation, self.tighter_than(Level::Relation)?));
+            links.push((relation, self.tighter_than(Level::Relation)?));
+            if self.eat(&Kind::Modulo) {
+                let next = self.factor()?;
+                if modulus.get_or_insert(next.clone()) != &next
+                    || !matches!(relation, Relation::Equal | Relation::NotEqual)
+                {
+                    return Err(fault(
+                        next.span,
+                        "this modulus does not fit the relations before it",
+                        "use one modulus for a chain of congruences, or write `mod(a, n)`",
+                    ));
+                }
+            }
+        }
+        if let Some(modulus) = modulus {
+            let reduced = |side: Syntax| {
+                Syntax::new(
+                    Node::Call(Function::Mod, vec![side.clone(), modulus.clone()]),
+                    side.span,
+                )
+            };
+            return Ok(Node::Chain(
+                reduced(first),
+                links
+                    .into_iter()
+                    .map(|(relation, side)| (relation, reduced(side)))
+                    .collect(),
+            ));
         }
         if is_interval(&first) || links.iter().any(|(_, side)| is_interval(side)) {
             let links = links
@@ -134,6 +173,26 @@ impl Parser<'_> {
             return Ok(Node::Chain(as_set(first), links.collect()));
         }
         Ok(Node::Chain(first, links))
+    }
+
+    /// `5!=120` says that 5 is not 120.
+    fn doubt_factorial(&mut self, left: &Syntax) {
+        let span = self.span();
+        if *self.kind() != Kind::Relation(Relation::NotEqual)
+            || self.token(0).spaced
+            || span.quote(self.text) != "!="
+        {
+            return;
+        }
+        if matches!(left.node(), Node::Number(_))
+            || (1..32)
+                .any(|ahead| *self.peek(ahead) == Kind::Bang && self.peek(ahead - 1).ends_operand())
+        {
+            let message = "`!=` was read as \"is not equal to\". For a factorial, put a space before the `=`.";
+            self.notes.add(false, || {
+                Trap::new(TrapCode::AmbiguousArgument, span, message.into())
+            });
+        }
     }
 
     fn membership(&mut self, element: Syntax, start: Span) -> Fallible<Syntax> {
@@ -218,4 +277,28 @@ pub(crate) fn as_set(syntax: Syntax) -> Syntax {
         _ => return syntax,
     };
     Syntax::new(node, syntax.span)
+}
+
+/// `x = 2 or 3` is `x = 2 or x = 3`.
+fn with_subjects(mut alternatives: Vec<Syntax>) -> Vec<Syntax> {
+    if let Node::Chain(subject, links) = alternatives[0].clone().node()
+        && matches!(links.as_slice(), [(Relation::Equal, _)])
+    {
+        let is_value = |item: &Syntax| {
+            matches!(
+                item.node(),
+                Node::Number(_)
+                    | Node::Negate(_)
+                    | Node::Sum(_)
+                    | Node::Product(_)
+                    | Node::Power(..)
+                    | Node::Call(..)
+                    | Node::Constant(_)
+            )
+        };
+        for value in alternatives.iter_mut().filter(|item| is_value(item)) {
+            *value = subject.clone().compare(Relation::Equal, value.clone());
+        }
+    }
+    alternatives
 }

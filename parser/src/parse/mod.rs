@@ -12,13 +12,24 @@
 
 mod arithmetic;
 mod brackets;
+mod calculus;
+mod commands;
+mod doubts;
 mod formula;
+mod functions;
 mod names;
+mod notes;
+mod units;
+
+pub(crate) use arithmetic::{degrees, product, root};
+pub(crate) use formula::{as_set, is_interval};
+pub(crate) use notes::Notes;
+pub(crate) use units::is_known_unit;
 
 use crate::fault::{Fallible, Fault, MAX_DEPTH, fault, too_deep};
 use crate::lex::{Kind, Token};
 use crate::scope::Usage;
-use crate::{Node, Scope, Span, Syntax};
+use crate::{Name, Node, Scope, Span, Syntax};
 
 pub(crate) struct Parser<'a> {
     text: &'a str,
@@ -28,12 +39,44 @@ pub(crate) struct Parser<'a> {
     end: Token,
     at: usize,
     depth: usize,
-    /// Absolute-value bars open since the nearest bracket.
+    is_latex: bool,
+    notes: &'a mut Notes,
+    level: Level,
+    /// The token after the last argument of a command. In `x^2 3` the numbers are not side by side.
+    argument_end: usize,
+    /// Each `∂` that no derivative has claimed yet.
+    partials: Vec<Span>,
+    integration_variable: Option<Name>,
+    /// Where the last `[F]_a^b` had its bounds.
+    last_evaluation: Option<usize>,
+}
+
+/// What is open since the nearest bracket.
+#[derive(Default)]
+struct Level {
+    /// Absolute-value bars.
     bars: usize,
+    /// Integrals that wait for their `dx`.
+    integrals: usize,
+    /// The variable of a `dx` found in a numerator.
+    differential: Option<Name>,
+    /// The last `\sum` or `\lim`, and the token after it.
+    binder: Option<(Syntax, usize)>,
+    /// In the point of a limit, where `^+` is a side.
+    in_limit: bool,
+    /// In a row of `cases`, where `\text` starts the condition.
+    in_case: bool,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, tokens: &'a [Token], scope: &'a Scope, usage: &'a Usage) -> Self {
+    pub fn new(
+        text: &'a str,
+        tokens: &'a [Token],
+        is_latex: bool,
+        scope: &'a Scope,
+        usage: &'a Usage,
+        notes: &'a mut Notes,
+    ) -> Self {
         let last = tokens.last().map_or(0, |token| token.span.end);
         let end = Token {
             kind: Kind::End,
@@ -51,7 +94,13 @@ impl<'a> Parser<'a> {
             end,
             at: 0,
             depth: 0,
-            bars: 0,
+            is_latex,
+            notes,
+            level: Level::default(),
+            argument_end: 0,
+            partials: Vec::new(),
+            integration_variable: None,
+            last_evaluation: None,
         }
     }
 
@@ -65,12 +114,19 @@ impl<'a> Parser<'a> {
             ));
         }
         let start = self.span();
-        let mut items = vec![self.formula()?];
+        let mut items = vec![self.stacked()?];
         while self.eat(&Kind::Comma) || self.eat(&Kind::Semicolon) {
             items.push(self.formula()?);
         }
         if *self.kind() != Kind::End {
             return Err(self.unexpected());
+        }
+        if let Some(partial) = self.partials.first() {
+            return Err(fault(
+                *partial,
+                "this `∂` is not part of a derivative",
+                r"write it as in `\frac{\partial f}{\partial x}`, or use `diff(f, x)`",
+            ));
         }
         Ok(self.joined(items, Node::List, start))
     }
@@ -156,7 +212,27 @@ impl<'a> Parser<'a> {
                 format!("this `{written}` closes nothing"),
                 "remove it, or add the bracket that it closes",
             ),
-            (Kind::Stray, _) if matches!(&*written, "..." | "…" | "⋯") => fault(
+            (Kind::Prose | Kind::Text(_), _) => fault(
+                span,
+                format!("`{written}` is prose, not mathematics"),
+                "give only the formula; put conditions in `assume`",
+            ),
+            (Kind::Unknown(Some(known)), _) => fault(
+                span,
+                format!("the command `{written}` is not known"),
+                format!("did you mean `\\{known}`?"),
+            ),
+            (Kind::Unknown(None), _) => fault(
+                span,
+                format!("the command `{written}` is not known"),
+                "write it with the commands that `help` lists under syntax",
+            ),
+            (Kind::Stray, _) if written == "\\" => fault(
+                span,
+                "a backslash has no meaning in plain text",
+                "set `syntax` to `latex`, or remove it",
+            ),
+            (Kind::Dots, _) => fault(
                 span,
                 "the terms that the dots stand for are not known",
                 "write them out, or use `sum(f, k, a, b)` or `product(f, k, a, b)`",

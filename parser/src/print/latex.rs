@@ -23,6 +23,9 @@ fn name(name: &str) -> String {
         _ => format!("\\{upright}{{{}}}", word.replace('_', "\\_")),
     };
     match name.split_once('_') {
+        Some((base, accent @ ("hat" | "tilde"))) if base.len() == 1 || is_greek(base) => {
+            format!("\\{accent}{{{}}}", word(base, "mathit"))
+        }
         Some((base, subscript)) => {
             format!("{}_{{{}}}", word(base, "mathit"), word(subscript, "mathrm"))
         }
@@ -226,9 +229,9 @@ impl Printer {
             Node::Number(number) => number.mantissa_and_exponent().1 != 0,
             Node::Call(function, _) => matches!(
                 function,
-                Function::Exp | Function::Factorial | Function::Factorial2
+                Function::Exp | Function::Log | Function::Factorial | Function::Factorial2
             ),
-            Node::Composite(composite, _) => *composite == Composite::Transpose,
+
             Node::Unknown { args, .. } => args.is_empty(),
             _ => false,
         };
@@ -249,7 +252,12 @@ impl Printer {
             (Function::Abs, _) => r"\left|#\right|",
             (Function::Floor, _) => r"\left\lfloor #\right\rfloor",
             (Function::Ceiling, _) => r"\left\lceil #\right\rceil",
-            (Function::Conjugate, [z]) if !matches!(z.node(), Node::Number(_)) => r"\overline{#}",
+            (Function::Conjugate, [z])
+                if matches!(z.node(), Node::Sum(_))
+                    || matches!(z.node(), Node::Variable(z) if matches!(&**z, "z" | "w")) =>
+            {
+                r"\overline{#}"
+            }
             (Function::Binomial, _) => r"\binom{#}{#}",
             (Function::Factorial | Function::Factorial2, [n]) => {
                 self.bracket_if(

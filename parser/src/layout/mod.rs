@@ -1,0 +1,5 @@
+//! How a text is laid out: margins, rows, remarks, and the members of a derivation.
+
+pub(crate) mod derivation;
+pub(crate) mod margins;
+pub(crate) mod rows;

@@ -1,0 +1,530 @@
+//! Integrals, sums, products, limits and derivatives, as they are written on paper.
+
+use super::Parser;
+use super::arithmetic::{product, times};
+use crate::callee::{bound_name, is_infinite, small_integer};
+use crate::fault::{Fallible, Fault, fault};
+use crate::lex::{Bracket, Kind};
+use crate::scope::leibniz_quotient;
+use crate::{Constant, Name, Node, Relation, Side, Span, Syntax, TrapCode};
+
+/// The factors of a product with no division, or the one factor of anything else.
+fn factors(syntax: &Syntax) -> Vec<Syntax> {
+    match syntax.node() {
+        Node::Product(factors) if factors.iter().all(|factor| !factor.divides) => {
+            factors.iter().map(|factor| factor.value.clone()).collect()
+        }
+        _ => vec![syntax.clone()],
+    }
+}
+
+/// `x^2` as `x` and 2; anything else is its own first power.
+fn with_order(syntax: &Syntax) -> (&Syntax, Option<u32>) {
+    match syntax.node() {
+        Node::Power(base, order) => (base, small_integer(order)),
+        _ => (syntax, Some(1)),
+    }
+}
+
+fn is_d(syntax: &Syntax) -> bool {
+    matches!(syntax.node(), Node::Variable(name) if matches!(&**name, "d" | "∂"))
+}
+
+/// The variable that is meant when none is named: the only one, or else `x`.
+fn implied_variable(body: &Syntax) -> Option<Name> {
+    let variables = body.variables();
+    if variables.len() > 1 {
+        variables.get("x").cloned()
+    } else {
+        Some(variables.first().cloned().unwrap_or_else(|| "x".into()))
+    }
+}
+
+fn derivative(body: Syntax, vars: Vec<(Name, u32)>) -> Syntax {
+    // Under `dy/dx`, a bare `y` depends on `x`.
+    let body = match body.node() {
+        Node::Variable(name) if vars.iter().all(|(var, _)| var != name) => {
+            let args = vars
+                .iter()
+                .map(|(var, _)| Syntax::variable(var.clone()))
+                .collect();
+            Node::Unknown {
+                name: name.clone(),
+                primes: 0,
+                args,
+            }
+            .into()
+        }
+        _ => body,
+    };
+    vars.into_iter().rev().fold(body, |body, (var, order)| {
+        Node::Derivative { body, var, order }.into()
+    })
+}
+
+impl Parser<'_> {
+    /// The scripts of a big operator or a bar, in either order: below, then above.
+    fn scripts(&mut self) -> Fallible<(Option<Syntax>, Option<Syntax>)> {
+        let (mut below, mut above) = (None, None);
+        loop {
+            if below.is_none() && self.eat(&Kind::Underscore) {
+                below = Some(self.argument()?);
+            } else if above.is_none() && self.eat(&Kind::Caret) {
+                above = Some(self.argument()?);
+            } else {
+                return Ok((below, above));
+            }
+        }
+    }
+
+    fn misused(&self, start: Span, problem: &str, example: &str) -> Box<Fault> {
+        fault(
+            self.since(start),
+            problem,
+            format!("write it as in `{example}`"),
+        )
+    }
+
+    /// The variable of the `dx` that is `ahead`, and how many tokens spell it.
+    fn differential(&self, ahead: usize) -> Option<(Name, usize)> {
+        match self.peek(ahead).differential_word() {
+            Some(var) => Some((var.into(), 1)),
+            None => Some((
+                self.peek(ahead + 1)
+                    .name()
+                    .filter(|var| self.peek(ahead).is_differential() && !self.is_function(var))?
+                    .clone(),
+                2,
+            )),
+        }
+    }
+
+    /// Whether a `dx` that ends an open integral is next. In `\int a d x \, dx` the first is not.
+    pub(super) fn at_differential(&self) -> bool {
+        self.level.integrals > 0
+            && self.differential(0).is_some_and(|(_, width)| {
+                self.level.integrals > 1 || self.differential(width).is_none()
+            })
+    }
+
+    /// The numerator of `\int \frac{x \, dx}{1 + x}`, without its `dx`.
+    pub(super) fn without_differential(&mut self, top: Syntax) -> Syntax {
+        if self.level.integrals == 0 || self.level.differential.is_some() {
+            return top;
+        }
+        let all = factors(&top);
+        let [rest @ .., d, var] = all.as_slice() else {
+            return top;
+        };
+        let is_last = !(0..64)
+            .take_while(|ahead| {
+                !matches!(
+                    self.peek(*ahead),
+                    Kind::Integral | Kind::Relation(_) | Kind::End
+                )
+            })
+            .any(|ahead| self.differential(ahead).is_some());
+        self.level.differential = bound_name(var).filter(|_| is_d(d) && is_last);
+        match rest {
+            _ if self.level.differential.is_none() => top,
+            [] => Syntax::integer(1),
+            _ => product(rest.iter().cloned().map(times).collect(), top.span),
+        }
+    }
+
+    pub(super) fn integral(&mut self) -> Fallible<Syntax> {
+        let start = self.span();
+        self.at += 1;
+        let bounds = match self.scripts()? {
+            (Some(from), Some(to)) => Some((named_bound(&from).1, named_bound(&to).1)),
+            (None, None) => None,
+            _ => {
+                return Err(self.misused(
+                    start,
+                    "this integral has only one bound",
+                    r"\int_0^1 x \, dx",
+                ));
+            }
+        };
+        self.level.integrals += 1;
+        let body = if self.at_differential() {
+            Syntax::integer(1)
+        } else {
+            self.nested(Self::sum)?
+        };
+        self.level.integrals -= 1;
+        let var = match self.level.differential.take() {
+            Some(var) => var,
+            None => {
+                self.at +=
+                    usize::from(*self.kind() == Kind::Times && self.differential(1).is_some());
+                let (var, width) = self.differential(0).ok_or_else(|| {
+                    self.misused(start, "this integral has no `dx`", r"\int x^2 \, dx")
+                })?;
+                self.at += width;
+                var
+            }
+        };
+        if body == Syntax::integer(1) && self.at_operand() && self.kind() != &Kind::Integral {
+            return Err(self.misused(
+                start,
+                "the `dx` comes before the integrand",
+                r"\int x^2 \, dx",
+            ));
+        }
+        self.integration_variable = Some(var.clone());
+        Ok(self.node(Node::Integral { body, var, bounds }, start))
+    }
+
+    /// `\sum_{k=1}^{n}`, `\sum_{k \ge 0}` or `\sum_{1 \le k \le n}`, and its term.
+    pub(super) fn iterated(&mut self, product: bool) -> Fallible<Syntax> {
+        let start = self.span();
+        self.at += 1;
+        let (below, above) = self.scripts()?;
+        let range = below.as_ref().and_then(|below| {
+            let Node::Chain(first, links) = below.node() else {
+                return None;
+            };
+            let inside = |relation: &Relation, end: &Syntax, step: i64| match relation {
+                Relation::LessEqual => Some(end.clone()),
+                Relation::Less => Some(if step > 0 {
+                    end.clone() + Syntax::integer(1)
+                } else {
+                    end.clone() - Syntax::integer(1)
+                }),
+                _ => None,
+            };
+            match (links.as_slice(), above) {
+                ([(Relation::Equal, from)], Some(to)) => {
+                    Some((bound_name(first)?, from.clone(), to))
+                }
+                ([(Relation::GreaterEqual, from)], None) => Some((
+                    bound_name(first)?,
+                    from.clone(),
+                    Node::Constant(Constant::Infinity).into(),
+                )),
+                ([(low, var), (high, to)], None) => Some((
+                    bound_name(var)?,
+                    inside(low, first, 1)?,
+                    inside(high, to, -1)?,
+                )),
+                _ => None,
+            }
+        });
+        let (var, from, to) = range.ok_or_else(|| {
+            self.misused(
+                start,
+                "the range of this sum or product is not clear",
+                r"\sum_{k=1}^{n} k",
+            )
+        })?;
+        let body = self.nested(|parser| parser.term(true))?;
+        Ok(self.loose(
+            Node::Iterated {
+                body,
+                var,
+                from,
+                to,
+                product,
+            },
+            start,
+        ))
+    }
+
+    /// Whether `_{x \to` or `(x ->` is next, after the word `lim`.
+    pub(super) fn at_limit(&self) -> bool {
+        *self.kind() == Kind::Underscore
+            || *self.peek(1) == Kind::Arrow
+            || matches!(self.kind(), Kind::Open(_)) && *self.peek(2) == Kind::Arrow
+    }
+
+    pub(super) fn limit(&mut self, start: Span) -> Fallible<Syntax> {
+        let unclear = |parser: &Self| {
+            parser.misused(
+                start,
+                "it is not clear what this limit tends to",
+                r"\lim_{x \to 0^+} x",
+            )
+        };
+        self.eat(&Kind::Underscore);
+        let bracketed = matches!(self.kind(), Kind::Open(_));
+        self.at += usize::from(bracketed);
+        let var = self
+            .kind()
+            .name()
+            .filter(|_| *self.peek(1) == Kind::Arrow)
+            .ok_or_else(|| unclear(self))?
+            .clone();
+        self.at += 2;
+        let outer = std::mem::take(&mut self.level);
+        self.level.in_limit = true;
+        let to = self.nested(if bracketed { Self::sum } else { Self::argument })?;
+        self.level = outer;
+        let (side, width) = self.approach().unwrap_or((Side::Both, 0));
+        self.at += width;
+        if bracketed && !matches!(self.kind(), Kind::Close(_)) {
+            return Err(unclear(self));
+        }
+        self.at += usize::from(bracketed);
+        let body = self.nested(|parser| parser.term(true))?;
+        Ok(self.loose(
+            Node::Limit {
+                body,
+                var,
+                to,
+                side,
+            },
+            start,
+        ))
+    }
+
+    /// The `^+`, `^{-}` or `+` that ends a limit's point, and how many tokens spell it.
+    pub(super) fn approach(&self) -> Option<(Side, usize)> {
+        let raised = usize::from(*self.kind() == Kind::Caret);
+        let braced = raised * usize::from(matches!(self.peek(1), Kind::Open(_)));
+        let side = match self.peek(raised + braced) {
+            Kind::Plus => Side::Right,
+            Kind::Minus => Side::Left,
+            _ => return None,
+        };
+        matches!(self.peek(raised + braced + 1), Kind::Close(_))
+            .then_some((side, raised + 2 * braced + 1))
+    }
+
+    /// A binder whose operand ended at a sign. If the next term uses its variable, it was
+    /// probably meant to reach further.
+    fn loose(&mut self, node: Node, start: Span) -> Syntax {
+        let binder = self.node(node, start);
+        self.level.binder = Some((binder.clone(), self.at));
+        binder
+    }
+
+    pub(super) fn doubt_reach(&mut self, binder: &Syntax, next: &Syntax) {
+        let Some((var, _)) = binder.binder() else {
+            return;
+        };
+        if next.mentions(var) {
+            let message = format!(
+                "`{}` ends at the next sign, so the `{var}` after it is another variable. To include that, bracket the whole operand.",
+                binder.span.quote(self.text)
+            );
+            self.notes.add(false, || {
+                crate::Trap::new(TrapCode::AmbiguousArgument, binder.span, message)
+            });
+        }
+    }
+
+    /// The derivative that a fraction spells, if it does: `\frac{d}{dx} f`, `\frac{\partial^2 u}{\partial x \partial y}`.
+    pub(super) fn leibniz(
+        &mut self,
+        top: &Syntax,
+        bottom: &Syntax,
+        partials: usize,
+        start: Span,
+    ) -> Fallible<Option<Syntax>> {
+        if !matches!(bottom.node(), Node::Product(factors) if is_d(&factors[0].value) && factors.len() <= 16)
+        {
+            return Ok(None);
+        }
+        let (above, below) = (factors(top), factors(bottom));
+        let variable = |pair: &[Syntax]| match pair {
+            [d, var] if is_d(d) => bound_name(with_order(var).0).zip(with_order(var).1),
+            _ => None,
+        };
+        let (d, order) = with_order(&above[0]);
+        let Some(vars) = below
+            .chunks(2)
+            .map(variable)
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| is_d(d))
+        else {
+            return Ok(None);
+        };
+        if order.map(u64::from) != Some(vars.iter().map(|(_, order)| u64::from(*order)).sum()) {
+            return match order {
+                Some(_) if self.partials.len() == partials => Ok(None),
+                _ => Err(self.misused(
+                    start,
+                    "the orders of this derivative do not agree, or are not numbers",
+                    r"\frac{d^2 y}{dx^2}",
+                )),
+            };
+        }
+        self.partials.truncate(partials);
+        let body = match &above[1..] {
+            [] => self.nested(Self::differentiated)?,
+            rest => product(rest.iter().cloned().map(times).collect(), top.span),
+        };
+        Ok(Some(derivative(body, vars).at(self.since(start))))
+    }
+
+    /// What `d/dx` acts on: the brackets that follow it, or else the whole term.
+    fn differentiated(&mut self) -> Fallible<Syntax> {
+        let start = self.span();
+        let mut brackets = Vec::new();
+        while matches!(
+            self.kind(),
+            Kind::Open(Bracket::Round | Bracket::Square | Bracket::Curly)
+        ) && (brackets.is_empty() || *self.kind() == Kind::Open(Bracket::Round))
+        {
+            brackets.push(times(self.factor()?));
+        }
+        if brackets.is_empty() {
+            self.term(true)
+        } else {
+            Ok(product(brackets, self.since(start)))
+        }
+    }
+
+    /// Plain text's `d/dx f`, `d^2/dx^2 f` and `dy/dx = ...`, if one is next.
+    pub(super) fn plain_derivative(&mut self) -> Fallible<Option<Syntax>> {
+        let start = self.span();
+        if let Some((unknown, var)) = leibniz_quotient(&self.tokens[self.at..]) {
+            let is_quantity = |ahead| {
+                self.peek(ahead)
+                    .name()
+                    .is_some_and(|name| self.usage.variables.contains(name))
+            };
+            if is_quantity(0)
+                || is_quantity(2)
+                || !self.usage.variables.contains(unknown)
+                    && !matches!(self.peek(3), Kind::Relation(_))
+            {
+                return Ok(None);
+            }
+            self.at += 3;
+            return Ok(Some(
+                derivative(Syntax::variable(unknown), vec![(var.into(), 1)]).at(self.since(start)),
+            ));
+        }
+        if !self.kind().is_differential() {
+            return Ok(None);
+        }
+        let (order, raised) = self.small_power(1).unwrap_or((1, 0));
+        let unknown = self.peek(1 + raised).name();
+        let slash = 1 + raised + usize::from(unknown.is_some());
+        let Some((var, width)) = self
+            .differential(slash + 1)
+            .filter(|_| *self.peek(slash) == Kind::Divide)
+        else {
+            return Ok(None);
+        };
+        let (below, lowered) = self.small_power(slash + 1 + width).unwrap_or((1, 0));
+        let end = slash + 1 + width + lowered;
+        if below != order || unknown.is_none() && !self.peek(end).starts_operand() {
+            return Ok(None);
+        }
+        self.at += end;
+        let body = match unknown {
+            Some(unknown) => Syntax::variable(unknown.clone()),
+            None => self.nested(Self::differentiated)?,
+        };
+        Ok(Some(
+            derivative(body, vec![(var, order)]).at(self.since(start)),
+        ))
+    }
+
+    /// The `^2` or `²` that is `ahead`, and how many tokens spell it.
+    fn small_power(&self, ahead: usize) -> Option<(u32, usize)> {
+        match [0, 1, 2, 3].map(|more| self.peek(ahead + more)) {
+            [Kind::Caret, Kind::Value(order), ..] => Some((small_integer(order)?, 2)),
+            [
+                Kind::Caret,
+                Kind::Open(_),
+                Kind::Value(order),
+                Kind::Close(_),
+            ] => Some((small_integer(order)?, 4)),
+            _ => None,
+        }
+    }
+
+    /// `(x^2)'`.
+    pub(super) fn primed(&self, body: Syntax, order: u32, start: Span) -> Fallible<Node> {
+        let var = implied_variable(&body).filter(|_| {
+            !body.variables().is_empty() || matches!(self.tokens[self.at - 2].kind, Kind::Close(_))
+        });
+        let var = var.ok_or_else(|| {
+            self.misused(
+                start,
+                "it is not clear which variable this prime is for",
+                "diff(f, x)",
+            )
+        })?;
+        Ok(Node::Derivative { body, var, order })
+    }
+
+    /// `[F]_a^b` or `F|_{x=a}`, from the scripts on.
+    pub(super) fn evaluated(&mut self, body: Syntax, start: Span) -> Fallible<Syntax> {
+        let unclear = |parser: &Self| {
+            parser.misused(
+                start,
+                "it is not clear what is put in for which variable",
+                r"\left[ x^2 \right]_{x=0}^{1}",
+            )
+        };
+        // Each evaluation doubles its body, so one inside another could grow without bound.
+        let is_nested = self.last_evaluation.is_some_and(|last| last >= start.start);
+        self.last_evaluation = Some(self.span().start);
+        let mark = self.last_evaluation;
+        let (Some(below), above) = self.scripts()? else {
+            return Err(unclear(self));
+        };
+        let (named, from) = named_bound(&below);
+        let integrated = self
+            .integration_variable
+            .clone()
+            .filter(|var| body.mentions(var));
+        let var = named
+            .or(integrated)
+            .or_else(|| implied_variable(&body))
+            .filter(|_| !is_nested && self.last_evaluation == mark)
+            .ok_or_else(|| unclear(self))?;
+        let at = |to: Syntax| {
+            if is_infinite(&to) {
+                Node::Limit {
+                    body: body.clone(),
+                    var: var.clone(),
+                    to,
+                    side: Side::Both,
+                }
+                .into()
+            } else {
+                body.with(&var, &to)
+            }
+        };
+        let value = match above {
+            Some(to) => at(named_bound(&to).1) - at(from),
+            None => at(from),
+        };
+        Ok(value.at(self.since(start)))
+    }
+
+    /// `a + F \Big|_0^1`: the bar acts on the terms from the first that has a variable.
+    pub(super) fn evaluate_terms(&mut self, terms: &mut Vec<Syntax>) -> Fallible<()> {
+        let since = self.last_evaluation;
+        let fresh = terms
+            .iter()
+            .rposition(|term| since.is_some_and(|last| term.span.start <= last))
+            .map_or(0, |done| done + 1)
+            .min(terms.len() - 1);
+        let first = terms[fresh..]
+            .iter()
+            .position(|term| !term.variables().is_empty())
+            .map_or(terms.len() - 1, |at| fresh + at);
+        let start = terms[first].span;
+        let body = self.joined(terms.split_off(first), Node::Sum, start);
+        self.at += 1;
+        terms.push(self.evaluated(body, start)?);
+        Ok(())
+    }
+}
+
+/// A bound, and the variable that it names: `x=0`, or just `0`.
+fn named_bound(bound: &Syntax) -> (Option<Name>, Syntax) {
+    match bound.node() {
+        Node::Chain(var, links) if matches!(links.as_slice(), [(Relation::Equal, _)]) => {
+            (bound_name(var), links[0].1.clone())
+        }
+        _ => (None, bound.clone()),
+    }
+}

@@ -1,0 +1,94 @@
+//! Traps of convention: degrees, the base of `log`, and roots of negative numbers.
+
+use crate::callee::small_integer;
+use crate::fault::excerpt;
+use crate::parse::degrees;
+use crate::{Function, Node, Syntax, Trap, TrapCode};
+
+fn magnitude(syntax: &Syntax) -> &Syntax {
+    match syntax.node() {
+        Node::Negate(inner) => inner,
+        _ => syntax,
+    }
+}
+
+fn is_literal(syntax: &Syntax) -> bool {
+    match magnitude(syntax).node() {
+        Node::Product(factors) => factors
+            .iter()
+            .all(|factor| matches!(factor.value.node(), Node::Number(_))),
+        node => matches!(node, Node::Number(_)),
+    }
+}
+
+pub(super) fn is_suspect(syntax: &Syntax) -> bool {
+    match syntax.node() {
+        Node::Call(function, args) => {
+            function.takes_angle() && matches!(magnitude(&args[0]).node(), Node::Number(_))
+        }
+        Node::Power(base, _) => matches!(base.node(), Node::Negate(_)) && is_literal(base),
+        _ => false,
+    }
+}
+
+pub(super) fn trap(syntax: &Syntax) -> Option<Trap> {
+    match syntax.node() {
+        _ if !is_suspect(syntax) => None,
+        Node::Call(function, args) => angle(syntax, *function, &args[0]),
+        Node::Power(base, exponent) => odd_root(syntax, base, exponent),
+        _ => None,
+    }
+}
+
+fn angle(call: &Syntax, function: Function, angle: &Syntax) -> Option<Trap> {
+    let whole = small_integer(magnitude(angle));
+    if whole == Some(0) {
+        return None;
+    }
+    let is_familiar = whole.is_some_and(|whole| {
+        whole <= 720
+            && (whole % 15 == 0
+                || (18..90).contains(&whole) && (whole % 10 == 0 || whole % 18 == 0))
+    });
+    let (name, shown) = (function.name(), excerpt(&angle.to_string()));
+    let message = format!(
+        "In `{name}({shown})` the angle is in radians. For degrees, write `{name}({shown}°)`."
+    );
+    let meant = Syntax::call(function, [degrees(angle.clone()).into()]);
+    Some(
+        Trap::new(TrapCode::Degrees, call.span, message)
+            .or_else(call.clone(), meant)
+            .quiet_if(!is_familiar),
+    )
+}
+
+fn odd_root(power: &Syntax, base: &Syntax, exponent: &Syntax) -> Option<Trap> {
+    let Node::Product(factors) = magnitude(exponent).node() else {
+        return None;
+    };
+    let [top, bottom] = factors.as_slice() else {
+        return None;
+    };
+    let numerator = small_integer(&top.value)?;
+    let index = small_integer(&bottom.value)
+        .filter(|index| bottom.divides && index % 2 == 1 && numerator % index != 0)?;
+    let root = Syntax::from(crate::parse::root(
+        base.clone(),
+        Syntax::integer(index.into()),
+    ));
+    let sign = if magnitude(exponent) == exponent {
+        1
+    } else {
+        -1
+    };
+    let meant = match sign * i64::from(numerator) {
+        1 => root,
+        times => root.pow(Syntax::integer(times)),
+    };
+    let message = format!(
+        "`{}` is the principal root, which is not real. For the real root, write `{}`.",
+        excerpt(&power.to_string()),
+        excerpt(&meant.to_string())
+    );
+    Some(Trap::new(TrapCode::PrincipalRoot, power.span, message).or_else(power.clone(), meant))
+}
