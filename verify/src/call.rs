@@ -11,6 +11,7 @@ use crate::answer::Refusal;
 use crate::operation::Options;
 use crate::report::{Echo, Position, Report, Warning};
 use crate::setting::Setting;
+use crate::unfold::unfold;
 
 /// More warnings than this of one code would bury the rest of the report.
 const WARNINGS_OF_A_CODE: usize = 5;
@@ -24,10 +25,12 @@ pub(crate) enum Argument<'a> {
     Derivation(&'static str, &'a [String]),
 }
 
-/// An argument as written.
+/// An argument that has been read.
 pub(crate) struct Read {
     /// For `Optional` and `Many`, a `Node::List` of what was given.
     pub syntax: Syntax,
+    /// The same before it was unfolded. A trap's other reading applies to this.
+    pub written: Syntax,
     pub members: Vec<Member>,
     pub traps: Vec<Trap>,
     pub unit: Option<String>,
@@ -79,7 +82,25 @@ impl<'a> Call<'a> {
 
     /// Reads all the arguments and `assume` together. `bound` are the names given as `var`, `vars`
     /// or keys of `at`. Assumptions that contradict each other are refused.
+    ///
+    /// Matrix arithmetic and composite functions come back written out.
     pub fn read<const N: usize>(
+        &mut self,
+        arguments: [Argument; N],
+        bound: &[&str],
+    ) -> Result<([Read; N], Setting<'a>), Refusal> {
+        let (mut reads, setting) = self.read_as_written(arguments, bound)?;
+        for read in &mut reads {
+            read.syntax = unfold(&read.written, self.budget)?;
+            for (member, unfolded) in read.members.iter_mut().zip(read.syntax.children()) {
+                member.syntax = unfolded.clone();
+            }
+        }
+        Ok((reads, setting))
+    }
+
+    /// The same, but only the assumptions are unfolded.
+    pub fn read_as_written<const N: usize>(
         &mut self,
         arguments: [Argument; N],
         bound: &[&str],
@@ -125,7 +146,8 @@ impl<'a> Call<'a> {
 
         let mut parsed = reading.parsed.into_iter();
         let reads = arguments.map(|argument| self.take(argument, &mut parsed));
-        let assumptions = self.take(Argument::Many("assume", &options.assume), &mut parsed);
+        let mut assumptions = self.take(Argument::Many("assume", &options.assume), &mut parsed);
+        assumptions.syntax = unfold(&assumptions.written, self.budget)?;
         let setting = Setting::new(
             self.budget,
             assumptions.items(),
@@ -149,7 +171,9 @@ impl<'a> Call<'a> {
                 self.dialect.get_or_insert(source.dialect);
             }
             items.push(source.syntax);
-            members.extend(source.members);
+            if matches!(argument, Argument::Derivation(..)) {
+                members = source.members;
+            }
             traps.extend(source.traps);
             unit = unit.or(source.unit);
         }
@@ -177,6 +201,7 @@ impl<'a> Call<'a> {
             _ => Node::List(items).into(),
         };
         Read {
+            written: syntax.clone(),
             syntax,
             members,
             traps,

@@ -15,6 +15,7 @@ mod setting;
 #[cfg(test)]
 mod testing;
 mod text;
+mod unfold;
 mod worker;
 
 pub use operation::{Dialect, Options};

@@ -1,5 +1,8 @@
 //! The checks. Only code in this folder can say that an answer passed.
 
+pub(crate) mod congruence;
+pub(crate) mod continued_fraction;
+pub(crate) mod primes;
 mod value;
 
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};
@@ -28,6 +31,15 @@ impl Checked {
             points,
             digits,
         }))
+    }
+
+    /// The outcome of an exact test, which `method` describes.
+    fn exactly(holds: bool, method: &str) -> Self {
+        if holds {
+            Self::proved(method)
+        } else {
+            Self::failed(format!("it fails its check ({method})"))
+        }
     }
 
     /// The check failed or could not be made. `why` is a clause: "it differs from the input at x = 2".

@@ -53,7 +53,7 @@ impl Operation for Parse {
     }
 
     fn perform(&self, call: &mut Call) -> Result<Answer<ParseDetails>, Refusal> {
-        let ([expr], _) = call.read([Argument::One("expr", &self.expr)], &[])?;
+        let ([expr], _) = call.read_as_written([Argument::One("expr", &self.expr)], &[])?;
         let shown = call.show(&expr.syntax)?;
         let variables = Some(
             expr.syntax

@@ -6,6 +6,7 @@ use crate::ops;
 pub(super) fn built_in() -> Vec<Tool> {
     vec![
         Tool::of::<ops::Parse>(),
+        Tool::of::<ops::NumberTheory>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),
