@@ -209,6 +209,14 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// The assumptions, as they were understood.
+    pub fn assumed(&self) -> &[String] {
+        match self.parsed.get("assume") {
+            Some(Echo::Many(texts)) => texts,
+            _ => &[],
+        }
+    }
+
     pub fn print(&self, syntax: &Syntax) -> String {
         self.scope.print(syntax)
     }

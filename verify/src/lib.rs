@@ -3,9 +3,10 @@
 mod answer;
 mod call;
 mod check;
-pub mod exact;
 mod claim;
 mod domain;
+pub mod exact;
+mod judgement;
 mod number;
 mod operation;
 mod ops;
@@ -18,6 +19,7 @@ mod text;
 mod unfold;
 mod worker;
 
+pub use judgement::{ClaimDetails, Counterexample, Diagnosis, SolutionSets, Verdict};
 pub use operation::{Dialect, Options};
 pub use ops::*;
 pub use report::{Check, Echo, Level, NoDetails, Position, Report, Status, Warning};

@@ -283,6 +283,19 @@ pub(crate) fn counterexample(claim: &Claim, setting: &Setting) -> Result<Option<
     }
 }
 
+/// Whether a few points show no failure, and at least one shows agreement. It is only a filter.
+pub(crate) fn seems_to_hold(formula: &Syntax, setting: &Setting) -> Result<bool, Refusal> {
+    let problem = Problem::new(&Claim::where_defined(formula.clone()), setting)?;
+    let example = unknown::with_examples(&problem);
+    let probe = match Probe::new(example.as_ref().unwrap_or(&problem)) {
+        Err(Refusal::Declined(_)) => return Ok(false),
+        probe => probe?,
+    };
+    let mut search = Search::new(&probe);
+    search.glance()?;
+    Ok(search.tally.failure.is_none() && search.tally.usable > 0)
+}
+
 /// Whether these numbers are all real on some open region, or have no complex values either.
 pub(crate) fn is_real_somewhere(numbers: Vec<Syntax>, setting: &Setting) -> Result<bool, Refusal> {
     let problem = Problem::new(

@@ -68,6 +68,10 @@ impl Witness {
         })
     }
 
+    pub fn is_boolean(&self, syntax: &Syntax) -> bool {
+        matches!(syntax.node(), veracas_parser::Node::Variable(name) if self.booleans.contains(name))
+    }
+
     /// A tree of the caller's, in terms of `values` alone.
     pub fn restate(&self, syntax: &Syntax, budget: &Budget) -> Syntax {
         let applied = self

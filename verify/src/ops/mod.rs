@@ -1,7 +1,13 @@
 //! The operations: each pairs an engine call with its check.
 
+mod check_steps;
 mod number_theory;
 mod parse;
+mod verify_claim;
+mod verify_equal;
 
+pub use check_steps::{CheckSteps, StepsDetails, Transition};
 pub use number_theory::{NumberTheory, NumberTheoryDetails, NumberTheoryOp};
 pub use parse::{Parse, ParseDetails};
+pub use verify_claim::VerifyClaim;
+pub use verify_equal::VerifyEqual;

@@ -5,6 +5,9 @@ use crate::ops;
 
 pub(super) fn built_in() -> Vec<Tool> {
     vec![
+        Tool::of::<ops::CheckSteps>(),
+        Tool::of::<ops::VerifyEqual>(),
+        Tool::of::<ops::VerifyClaim>(),
         Tool::of::<ops::Parse>(),
         Tool::of::<ops::NumberTheory>(),
         // Operations go above this line.

@@ -1,0 +1,359 @@
+//! Two expressions, lists, matrices or finite sets, and a relation between them.
+
+use std::collections::BTreeSet;
+
+use veracas_engine::{Expr, expand, simplify};
+use veracas_parser::{Function, Name, Node, Relation, Syntax};
+
+use super::constant::{integration_variables, slope, without_undone_integrals};
+use super::{Counterexample, Judgement, Verdict, caveats, diagnosis, listed, region};
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::claim::algebra::attempt;
+use crate::claim::normal::{elementary, members};
+use crate::claim::shape::{comparison, holds_plus_minus, is_scalar, is_set, rewrite};
+use crate::claim::{self, Decision, Ruling, Witness};
+use crate::domain::{self, Domain};
+use crate::setting::Setting;
+use crate::text::{clause, size};
+
+/// Past this many nodes a simplified difference is slow to find and too long to help.
+const MOST_NODES_SIMPLIFIED: usize = 160;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    pub left: Syntax,
+    pub relation: Relation,
+    pub right: Syntax,
+    pub up_to_constant: Option<Name>,
+    pub tolerance: Option<Syntax>,
+    pub relative_tolerance: Option<Syntax>,
+    /// A point where only one side has a value refutes it.
+    pub strict: bool,
+}
+
+impl Comparison {
+    pub fn new(left: &Syntax, relation: Relation, right: &Syntax) -> Self {
+        let [left, right] = [left, right].map(without_undone_integrals);
+        let up_to_constant = integration_variables(&(left.clone() - right.clone()))
+            .into_iter()
+            .next();
+        Self {
+            left,
+            relation,
+            right,
+            up_to_constant,
+            tolerance: None,
+            relative_tolerance: None,
+            strict: false,
+        }
+    }
+
+    pub fn between(&self, left: Syntax, right: Syntax) -> Self {
+        Self {
+            left,
+            right,
+            ..self.clone()
+        }
+    }
+
+    pub fn is_exact_equality(&self) -> bool {
+        self.relation == Relation::Equal
+            && self.tolerance.is_none()
+            && self.relative_tolerance.is_none()
+    }
+
+    /// What is really compared: the sides, their derivatives, or the sets that `±` makes.
+    pub fn sides(&self) -> Result<[Syntax; 2], Refusal> {
+        let sides = [&self.left, &self.right];
+        if let Some(var) = &self.up_to_constant {
+            return Ok([slope(&self.left, var)?, slope(&self.right, var)?]);
+        }
+        let choices = sides.iter().filter(|side| holds_plus_minus(side)).count();
+        let is_identity = choices == 2 && sides.iter().any(|side| !side.variables().is_empty());
+        if choices > 0 && !is_identity && self.relation == Relation::Equal {
+            return Ok(sides.map(|side| {
+                members(side).map_or_else(|| side.clone(), |items| Node::Set(items).into())
+            }));
+        }
+        Ok(sides.map(Syntax::clone))
+    }
+
+    pub fn formula(&self) -> Result<Syntax, Refusal> {
+        let [left, right] = self.sides()?;
+        let exact = left.compare(self.relation, right);
+        if self.tolerance.is_none() && self.relative_tolerance.is_none() {
+            return Ok(exact);
+        }
+        Ok(self.loosened(&elementary(&exact, &mut BTreeSet::new())?))
+    }
+
+    fn loosened(&self, formula: &Syntax) -> Syntax {
+        let Some((left, _, right)) = comparison(formula) else {
+            return formula.map(|part| self.loosened(part));
+        };
+        let abs = |value: Syntax| Syntax::call(Function::Abs, [value]);
+        let larger = Syntax::call(Function::Max, [abs(left.clone()), abs(right.clone())]);
+        let bounds = self.tolerance.iter().cloned().chain(
+            self.relative_tolerance
+                .iter()
+                .map(|share| share.clone() * larger.clone()),
+        );
+        claim::shape::any(
+            bounds
+                .map(|bound| abs(left.clone() - right.clone()).compare(Relation::LessEqual, bound))
+                .collect(),
+        )
+    }
+
+    /// The ruling alone, with no explanation.
+    pub fn rule(&self, setting: &Setting) -> Result<Decision, Refusal> {
+        match self
+            .formula()
+            .and_then(|formula| claim::decide(&formula, setting))
+        {
+            Err(Refusal::Declined(why)) => Ok(Decision {
+                ruling: Ruling::Undecided(clause(&why)),
+                field: setting.field,
+            }),
+            decided => decided,
+        }
+    }
+
+    pub fn judge(&self, call: &Call, setting: &Setting) -> Result<Judgement, Refusal> {
+        let mut judgement = self.explain(self.rule(setting)?, call, setting)?;
+        self.diagnose(&mut judgement, None, call, setting)?;
+        Ok(judgement)
+    }
+
+    pub fn explain(
+        &self,
+        decision: Decision,
+        call: &Call,
+        setting: &Setting,
+    ) -> Result<Judgement, Refusal> {
+        let setting = &setting.over(decision.field);
+        let mut judgement = Judgement::new(decision);
+        match judgement.ruling.clone() {
+            Ruling::Refuted(witness) => {
+                self.explain_failure(&witness, &mut judgement, call, setting)?
+            }
+            Ruling::Proved(_) | Ruling::Supported { .. } => {
+                self.explain_domains(&mut judgement, call, setting)?
+            }
+            Ruling::Undecided(_) | Ruling::Nowhere => {}
+        }
+        Ok(judgement)
+    }
+
+    /// Adds why it failed. `next` is the step after, if that is broken too.
+    pub fn diagnose(
+        &self,
+        judgement: &mut Judgement,
+        next: Option<&Self>,
+        call: &Call,
+        setting: &Setting,
+    ) -> Result<(), Refusal> {
+        let Ruling::Refuted(witness) = &judgement.ruling else {
+            return Ok(());
+        };
+        if judgement.warning.is_some() {
+            return Ok(());
+        }
+        let setting = &setting.over(judgement.field);
+        let difference = self.difference(setting)?;
+        let region = region::holds_when(&self.formula()?, setting)?;
+        let details = &mut judgement.details;
+        details.difference = difference.as_ref().map(|difference| call.print(difference));
+        details.holds_when = region.as_ref().map(|region| call.print(region));
+        details.diagnosis = diagnosis::of_comparison(
+            self,
+            witness,
+            difference.as_ref(),
+            details.holds_when.as_deref(),
+            next,
+            call,
+            setting,
+        )?;
+        if let Some(region) = &details.holds_when {
+            judgement.summary += &format!("; it holds when {region}");
+        }
+        Ok(())
+    }
+
+    fn holding(&self) -> String {
+        let near = if self.is_exact_equality() || self.relation != Relation::Equal {
+            ""
+        } else {
+            " within the tolerance"
+        };
+        match (&self.up_to_constant, self.relation) {
+            (Some(var), _) => {
+                format!("Equal up to a constant: the derivatives in {var} are the same{near}")
+            }
+            (None, Relation::Equal) => format!("Equal{near}"),
+            (None, _) => "It holds".into(),
+        }
+    }
+
+    fn explain_domains(
+        &self,
+        judgement: &mut Judgement,
+        call: &Call,
+        setting: &Setting,
+    ) -> Result<(), Refusal> {
+        let [left, right] = self.sides()?;
+        let (left_domain, right_domain) =
+            (Domain::of(&left, setting)?, Domain::of(&right, setting)?);
+        let lopsided = match right_domain.point_outside(&left_domain, setting)? {
+            Some(witness) => Some((witness, "right")),
+            None => left_domain
+                .point_outside(&right_domain, setting)?
+                .map(|witness| (witness, "left")),
+        };
+        let conditions = [left_domain.conditions, right_domain.conditions].concat();
+        let holding = self.holding();
+        let caveats = caveats(&judgement.ruling, judgement.field);
+        let Some((witness, side)) = lopsided else {
+            let scope = if conditions.is_empty() {
+                ""
+            } else {
+                " wherever both sides are defined"
+            };
+            judgement.summary = format!("{holding}{scope}{caveats}");
+            return Ok(());
+        };
+        judgement.conditions = domain::tidy(&conditions, setting)?;
+        let (region, place) = (
+            listed(&judgement.conditions, call),
+            witness.place("at ", call.budget)?,
+        );
+        judgement.summary = format!(
+            "{holding} where both sides are defined, {region}{caveats}; {place} only the {side} is"
+        );
+        judgement.warning = Some((
+            "domain-differs",
+            format!("The sides have different domains: {place} only the {side} side has a value."),
+        ));
+        if self.strict {
+            let (mut example, _) =
+                Counterexample::of_sides(&witness, [&left, &right], call, setting)?;
+            let lacking = if side == "left" {
+                &mut example.right
+            } else {
+                &mut example.left
+            };
+            if lacking != "not real" {
+                *lacking = "undefined".into();
+            }
+            judgement.summary = format!(
+                "Not strictly the same: {}, although they agree where both are defined",
+                example.in_words()
+            );
+            judgement.details.counterexample = Some(example);
+            judgement.details.holds_when = Some(call.print(&claim::shape::all(std::mem::take(
+                &mut judgement.conditions,
+            ))));
+            judgement.details.verdict = Some(Verdict::Refuted);
+            judgement.ruling = Ruling::Refuted(witness.into());
+        }
+        Ok(())
+    }
+
+    fn explain_failure(
+        &self,
+        witness: &Witness,
+        judgement: &mut Judgement,
+        call: &Call,
+        setting: &Setting,
+    ) -> Result<(), Refusal> {
+        let [left, right] = self.sides()?;
+        let entry = witness.sides.as_ref().filter(|_| {
+            self.is_exact_equality()
+                && [&left, &right]
+                    .iter()
+                    .all(|side| !is_scalar(side) && !is_set(side))
+        });
+        let (example, shared) = Counterexample::of_sides(
+            witness,
+            entry.map_or([&left, &right], |(left, right)| [left, right]),
+            call,
+            setting,
+        )?;
+        let failing = match (&self.up_to_constant, self.relation) {
+            (Some(var), _) => {
+                format!("Not equal up to a constant, since the derivatives in {var} differ")
+            }
+            (None, Relation::Equal) if entry.is_some() => "Not equal in every entry".into(),
+            (None, Relation::Equal) if self.is_exact_equality() => "Not equal".into(),
+            (None, Relation::Equal) => "Not within the tolerance".into(),
+            (None, _) => "It does not hold".into(),
+        };
+        judgement.summary = format!(
+            "{failing}{}: {}",
+            caveats(&judgement.ruling, judgement.field),
+            example.in_words()
+        );
+        if example.at.is_empty() && shared >= 2 {
+            judgement.details.agreeing_digits = Some(shared);
+            judgement.summary += &format!("; they agree to {shared} digits");
+        }
+        judgement.details.counterexample = Some(example);
+        Ok(())
+    }
+
+    /// The shortest checked form of the left side less the right.
+    fn difference(&self, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
+        let has_integral =
+            !integration_variables(&(self.left.clone() - self.right.clone())).is_empty();
+        let [left, right] = if has_integral {
+            self.sides()?
+        } else {
+            [self.left.clone(), self.right.clone()]
+        };
+        let gap = left.clone() - right.clone();
+        if self.relation != Relation::Equal
+            || !is_scalar(&left)
+            || !is_scalar(&right)
+            || size(&gap) > MOST_NODES_SIMPLIFIED
+            || has_huge_power(&gap)
+        {
+            return Ok(None);
+        }
+        let forms = attempt(setting.context().and_then(|context| {
+            let gap = Expr::from_syntax(&gap, &context)?;
+            let simple = simplify(&gap, &context)?;
+            let spread = if simple.size() < 40 {
+                expand(&simple, &context)?
+            } else {
+                simple.clone()
+            };
+            Ok([spread.to_syntax(), simple.to_syntax()])
+        }))?;
+        let Some(shortest) = forms
+            .into_iter()
+            .flatten()
+            .min_by_key(|form| form.to_string().len())
+        else {
+            return Ok(None);
+        };
+        Ok(
+            claim::seems_to_hold(&gap.compare(Relation::Equal, shortest.clone()), setting)?
+                .then_some(shortest),
+        )
+    }
+}
+
+/// Whether writing it out exactly could take longer than the verdict did.
+pub(super) fn has_huge_power(syntax: &Syntax) -> bool {
+    let mut found = false;
+    rewrite(syntax, &mut |part| {
+        if let Node::Power(_, exponent) = part.node()
+            && exponent.variables().is_empty()
+        {
+            found |= exponent.any(|node| matches!(node, Node::Power(..)) || matches!(node, Node::Number(number) if number.digits.len() as i64 + number.exponent > 2));
+        }
+        part
+    });
+    found
+}

@@ -1,0 +1,422 @@
+//! A whole derivation: each step, and then the first member against the last.
+
+use veracas_numeric::Field;
+use veracas_parser::{Link, Member, Name, Relation, Syntax, Trap};
+
+use super::{
+    Comparison, Judgement, Relations, caveats, different_units, has_added_constant,
+    integration_variables, judge_statement, listed, warn_of_rescues,
+};
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::claim::shape::is_formula;
+use crate::claim::{self, Claim, Ruling};
+use crate::domain::{Domain, tidy};
+use crate::setting::Setting;
+use crate::text::clause;
+
+/// Only this many broken steps are diagnosed; the later ones still get their counterexample.
+const MOST_DIAGNOSED: usize = 5;
+
+pub(crate) struct Derivation {
+    pub steps: Vec<Judgement>,
+    pub ruling: Ruling,
+    /// One sentence, without its full stop.
+    pub summary: String,
+    pub conditions: Vec<Syntax>,
+    pub end_result_holds: Option<bool>,
+}
+
+impl Derivation {
+    pub fn judge(
+        members: &[Member],
+        traps: &[Trap],
+        call: &mut Call,
+        setting: &Setting,
+    ) -> Result<Self, Refusal> {
+        let [first, _, ..] = members else {
+            return Err(Refusal::Invalid("A derivation needs at least two members. Give a list of steps, one step a line, or `a = b = c`.".into()));
+        };
+        let traps: Vec<&Trap> = traps.iter().collect();
+        let mut derivation = if is_formula(&first.syntax) {
+            of_relations(members, &traps, call, setting)?
+        } else {
+            of_expressions(members, &traps, call, setting)?
+        };
+        let field = if derivation
+            .steps
+            .iter()
+            .any(|step| step.field == Field::Complex)
+        {
+            Field::Complex
+        } else {
+            Field::Real
+        };
+        call.judged_over(field);
+        for (step, number) in derivation.steps.iter_mut().zip(1..) {
+            if let Some((code, message)) = step.warning.take() {
+                call.warn(code, format!("Step {number}: {}.", clause(&message)));
+            }
+        }
+        derivation.summary = derivation.summarise(field, call);
+        Ok(derivation)
+    }
+
+    fn new(steps: Vec<Judgement>) -> Self {
+        let ruling = steps
+            .iter()
+            .map(|step| step.ruling.clone())
+            .reduce(Ruling::and)
+            .unwrap_or(Ruling::Nowhere);
+        Self {
+            steps,
+            ruling,
+            summary: String::new(),
+            conditions: Vec::new(),
+            end_result_holds: None,
+        }
+    }
+
+    fn summarise(&self, field: Field, call: &Call) -> String {
+        let count = self.steps.len();
+        let place = |test: &dyn Fn(&Judgement) -> bool| {
+            self.steps.iter().zip(1..).find(|(step, _)| test(step))
+        };
+        if let Some((step, number)) = place(&Judgement::is_refuted) {
+            let why = clause(
+                step.details
+                    .diagnosis
+                    .as_ref()
+                    .map_or(&step.summary, |diagnosis| &diagnosis.message),
+            );
+            let ending = match self.end_result_holds {
+                Some(true) => "; the end result is right anyway",
+                Some(false) => "; the end result is wrong too",
+                None => "",
+            };
+            return format!("Step {number} of {count} is broken: {why}{ending}");
+        }
+        if let Some((step, number)) = place(&|step| !step.ruling.holds()) {
+            return format!(
+                "No step is refuted, but step {number} of {count} is open: {}",
+                clause(step.summary.trim_start_matches("Undecided: "))
+            );
+        }
+        let holding = if count == 1 {
+            "The step holds".into()
+        } else {
+            format!("All {count} steps hold")
+        };
+        let scope = if self.conditions.is_empty() {
+            String::new()
+        } else {
+            format!(
+                " where every member is defined, {}",
+                listed(&self.conditions, call)
+            )
+        };
+        let sampled = if matches!(self.ruling, Ruling::Supported { .. }) {
+            ", at every point tried but not all proved"
+        } else {
+            ""
+        };
+        format!(
+            "{holding}{scope}{}{sampled}{}",
+            caveats(&Ruling::Nowhere, field),
+            self.summary
+        )
+    }
+}
+
+fn of_expressions(
+    members: &[Member],
+    traps: &[&Trap],
+    call: &mut Call,
+    setting: &Setting,
+) -> Result<Derivation, Refusal> {
+    let antiderivatives = Antiderivatives::of(members, setting);
+    let comparisons: Vec<Comparison> = members
+        .windows(2)
+        .map(|pair| {
+            antiderivatives.comparison(&pair[0].syntax, relation_of(&pair[1]), &pair[1].syntax)
+        })
+        .collect();
+    let rule_all = |setting: &Setting| {
+        comparisons
+            .iter()
+            .map(|step| step.rule(setting))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let mut decisions = rule_all(setting)?;
+    let mut setting = setting.clone();
+    // A step that holds only with complex values makes the whole chain complex.
+    if setting.field == Field::Real
+        && decisions
+            .iter()
+            .any(|decision| decision.field == Field::Complex)
+        && decisions.iter().all(|decision| decision.ruling.holds())
+    {
+        setting = setting.over(Field::Complex);
+        decisions = rule_all(&setting)?;
+    }
+    let mut steps = Vec::new();
+    for ((step, decision), pair) in comparisons.iter().zip(decisions).zip(members.windows(2)) {
+        steps.push(
+            match (&pair[0].unit, &pair[1].unit, antiderivatives.unlinked(step)) {
+                (Some(first), Some(second), _) if first != second => {
+                    different_units(step, [first, second], call, &setting)?
+                }
+                (_, _, Some(why)) => Judgement::undecided(why, setting.field),
+                _ => step.explain(decision, call, &setting)?,
+            },
+        );
+    }
+    let broken: Vec<usize> = (0..steps.len())
+        .filter(|place| steps[*place].is_refuted())
+        .collect();
+    for place in broken.iter().take(MOST_DIAGNOSED) {
+        let next = comparisons
+            .get(place + 1)
+            .filter(|_| broken.contains(&(place + 1)));
+        let step = &comparisons[*place];
+        step.diagnose(&mut steps[*place], next, call, &setting)?;
+        warn_of_rescues(traps, &[&step.left, &step.right], call, &|sides| {
+            Ok(step
+                .between(sides[0].clone(), sides[1].clone())
+                .rule(&setting)?
+                .ruling
+                .holds())
+        })?;
+    }
+
+    let from_first = |last: usize| {
+        let relation = members[1..=last]
+            .iter()
+            .map(relation_of)
+            .try_fold(Relation::Equal, composed)?;
+        let whole = antiderivatives.comparison(&members[0].syntax, relation, &members[last].syntax);
+        (antiderivatives.unlinked(&whole).is_none() && members[0].unit == members[last].unit)
+            .then_some(whole)
+    };
+    let mut conditions = Vec::new();
+    let mut end_result_holds = None;
+    let has_gaps = steps.iter().any(|step| !step.conditions.is_empty());
+    if let Some(whole) =
+        from_first(steps.len()).filter(|_| steps.len() > 1 && (has_gaps || !broken.is_empty()))
+    {
+        let ruling = whole.rule(&setting)?.ruling;
+        let is_refuted = matches!(ruling, Ruling::Refuted(_));
+        end_result_holds =
+            (!broken.is_empty() && (is_refuted || ruling.holds())).then_some(!is_refuted);
+        // Equality where both sides are defined is not transitive: blame the step that parts from the first.
+        for last in (2..=steps.len()).filter(|_| is_refuted && broken.is_empty()) {
+            let Some(so_far) = from_first(last) else {
+                continue;
+            };
+            let mut judgement = so_far.explain(so_far.rule(&setting)?, call, &setting)?;
+            if judgement.is_refuted() {
+                judgement.summary = format!(
+                    "Each step holds where its own sides are defined, but this member no longer matches the first. {}",
+                    judgement.summary
+                );
+                steps[last - 1] = judgement;
+                end_result_holds = Some(false);
+                break;
+            }
+        }
+    }
+    if has_gaps && steps.iter().all(|step| !step.is_refuted()) {
+        for step in &comparisons {
+            for side in step.sides().into_iter().flatten() {
+                conditions.extend(
+                    Domain::of(&side, &setting)?
+                        .conditions
+                        .into_iter()
+                        .filter(|condition| !conditions.contains(condition))
+                        .collect::<Vec<_>>(),
+                );
+            }
+        }
+    }
+    Ok(Derivation {
+        conditions: tidy(&conditions, &setting)?,
+        end_result_holds,
+        ..Derivation::new(steps)
+    })
+}
+
+fn relation_of(member: &Member) -> Relation {
+    if let Link::Relation(relation) = member.link {
+        relation
+    } else {
+        Relation::Equal
+    }
+}
+
+/// What `a first b second c` says of `a` and `c`.
+fn composed(first: Relation, second: Relation) -> Option<Relation> {
+    use Relation::{Equal, Greater, GreaterEqual, Less, LessEqual};
+    match (first, second) {
+        (Equal, other) | (other, Equal) => Some(other),
+        (LessEqual, LessEqual) | (GreaterEqual, GreaterEqual) => Some(first),
+        (Less | LessEqual, Less | LessEqual) => Some(Less),
+        (Greater | GreaterEqual, Greater | GreaterEqual) => Some(Greater),
+        _ => None,
+    }
+}
+
+/// How the members of a chain of antiderivatives are compared.
+struct Antiderivatives {
+    /// The variables of integration, in order; empty if it is no such chain.
+    variables: Vec<Name>,
+    /// The assumptions tie each later one to the first.
+    is_linked: bool,
+    has_integral: bool,
+}
+
+impl Antiderivatives {
+    fn of(members: &[Member], setting: &Setting) -> Self {
+        let all: Syntax = veracas_parser::Node::List(
+            members
+                .iter()
+                .map(|member| super::constant::without_undone_integrals(&member.syntax))
+                .collect(),
+        )
+        .into();
+        let mut variables = integration_variables(&all);
+        let has_integral = !variables.is_empty();
+        if !has_integral
+            && members
+                .iter()
+                .any(|member| has_added_constant(&member.syntax))
+        {
+            let names: Vec<Name> = all
+                .variables()
+                .into_iter()
+                .filter(|name| &**name != "C")
+                .collect();
+            variables.extend(
+                names
+                    .iter()
+                    .find(|name| names.len() == 1 || &***name == "x")
+                    .cloned(),
+            );
+        }
+        let is_defined = |name: &Name| {
+            setting.assumptions.iter().any(|assumption| {
+                claim::shape::comparison(assumption)
+                    .is_some_and(|(_, relation, _)| relation == Relation::Equal)
+                    && assumption.mentions(name)
+            })
+        };
+        Self {
+            is_linked: variables.iter().skip(1).all(is_defined),
+            variables,
+            has_integral,
+        }
+    }
+
+    fn comparison(&self, left: &Syntax, relation: Relation, right: &Syntax) -> Comparison {
+        let mut step = Comparison::new(left, relation, right);
+        let is_family = step.up_to_constant.is_some()
+            || [left, right].into_iter().any(|side| {
+                has_added_constant(side)
+                    || (self.has_integral
+                        && ["C", "c", "K"].iter().any(|name| ends_with(side, name)))
+            });
+        if is_family && relation == Relation::Equal {
+            let own = || {
+                self.variables
+                    .iter()
+                    .find(|name| left.mentions(name) || right.mentions(name))
+            };
+            step.up_to_constant = if self.is_linked {
+                self.variables.first()
+            } else {
+                own()
+            }
+            .cloned();
+        }
+        step
+    }
+
+    /// Why a step that changes the variable of integration cannot be judged.
+    fn unlinked(&self, step: &Comparison) -> Option<String> {
+        let used: Vec<&Name> = self
+            .variables
+            .iter()
+            .filter(|name| step.left.mentions(name) || step.right.mentions(name))
+            .collect();
+        match used[..] {
+            [old, new, ..] if !self.is_linked => Some(format!(
+                "it changes between the variables {old} and {new}, so `assume` needs the substitution, as in `{new} = {old}^2 + 1`"
+            )),
+            _ => None,
+        }
+    }
+}
+
+fn ends_with(side: &Syntax, name: &str) -> bool {
+    matches!(side.node(), veracas_parser::Node::Sum(terms) if terms.last() == Some(&Syntax::variable(name)))
+}
+
+fn of_relations(
+    members: &[Member],
+    traps: &[&Trap],
+    call: &mut Call,
+    setting: &Setting,
+) -> Result<Derivation, Refusal> {
+    let formulas: Vec<&Syntax> = members.iter().map(|member| &member.syntax).collect();
+    let setting = &claim::with_complex_unknowns(&formulas, setting);
+    let (first, last) = (formulas[0], formulas[formulas.len() - 1]);
+    let mut steps: Vec<Judgement> = Vec::new();
+    let mut has_widened = false;
+    for (place, pair) in formulas.windows(2).enumerate() {
+        // Anything follows from a false statement, so one about numbers alone is checked itself.
+        if place == 0 && first.variables().is_empty() {
+            let mut own = judge_statement(first, false, call, setting)?;
+            if !own.ruling.holds() {
+                own.summary = format!("The first line is itself at fault. {}", own.summary);
+                steps.push(own);
+                continue;
+            }
+        }
+        let is_intact = steps.iter().all(|step| !step.is_refuted());
+        let relations = Relations::compare(pair[0], pair[1], setting)?;
+        let mut step =
+            relations.as_step((place > 0 && is_intact).then_some(first), call, setting)?;
+        if pair.iter().all(|formula| formula.variables().is_empty()) && !is_intact {
+            step = judge_statement(pair[1], false, call, setting)?;
+        } else if step.is_refuted()
+            && steps.iter().filter(|step| step.is_refuted()).count() < MOST_DIAGNOSED
+        {
+            relations.diagnose(&mut step, call, setting)?;
+            warn_of_rescues(traps, pair, call, &|sides| {
+                Ok(Relations::compare(&sides[0], &sides[1], setting)?.are_equivalent())
+            })?;
+        }
+        has_widened |= step.warning.is_some();
+        steps.push(step);
+    }
+    let mut derivation = Derivation::new(steps);
+    let is_broken = matches!(derivation.ruling, Ruling::Refuted(_));
+    if is_broken && formulas.len() > 2 && !first.variables().is_empty() {
+        derivation.end_result_holds = Relations::compare(first, last, setting)?.equivalence();
+    } else if has_widened && !is_broken {
+        match claim::implies(last, &Claim::everywhere(first.clone()), setting)? {
+            Ruling::Refuted(witness) => {
+                derivation.summary = format!(
+                    ", but {} satisfies the last line and not the first",
+                    witness.place("", call.budget)?
+                )
+            }
+            // The extraneous roots were rejected again, so there is nothing to warn of.
+            ruling if ruling.holds() => derivation
+                .steps
+                .iter_mut()
+                .for_each(|step| step.warning = None),
+            _ => derivation.summary = ", but solutions were gained on the way".into(),
+        }
+    }
+    Ok(derivation)
+}

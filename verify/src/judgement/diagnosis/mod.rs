@@ -1,0 +1,481 @@
+//! Why a step broke: the smallest edit that makes it true. No repair is shown unless it is checked.
+
+mod edits;
+
+use veracas_engine::{Expr, simplify};
+use veracas_numeric::literal::{rational_of, syntax_of};
+use veracas_numeric::{Outcome, Rational};
+use veracas_parser::{Node, Relation, Syntax};
+
+use self::edits::{Edit, Slip, closing_edits, negated};
+use super::{Comparison, Diagnosis, Relations};
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::claim::algebra::attempt;
+use crate::claim::point::fraction;
+use crate::claim::shape::{comparison, is_scalar, mirrored};
+use crate::claim::{self, Witness};
+use crate::number::{self, Values};
+use crate::setting::Setting;
+use crate::text::{shortened, size};
+
+const MOST_NODES: usize = 400;
+/// How many edits that fit the samples are put to the full check.
+const MOST_CHECKED: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    fn name(self) -> &'static str {
+        if self == Self::Left { "left" } else { "right" }
+    }
+}
+
+/// A diagnosis is a help, so what cannot be evaluated only means that there is none.
+fn optional<T: Default>(result: Result<T, Refusal>) -> Result<T, Refusal> {
+    match result {
+        Err(Refusal::Declined(_) | Refusal::Invalid(_)) => Ok(T::default()),
+        other => other,
+    }
+}
+
+pub(super) fn of_comparison(
+    step: &Comparison,
+    witness: &Witness,
+    difference: Option<&Syntax>,
+    region: Option<&str>,
+    next: Option<&Comparison>,
+    call: &Call,
+    setting: &Setting,
+) -> Result<Option<Diagnosis>, Refusal> {
+    let in_region =
+        region.map(|region| Diagnosis::remark("region", format!("It holds only for {region}.")));
+    if !matches!(
+        step.relation,
+        Relation::Equal | Relation::NotEqual | Relation::Approx
+    ) {
+        let turned = Comparison {
+            relation: mirrored(step.relation),
+            ..step.clone()
+        };
+        let repaired = call.print(
+            &step
+                .left
+                .clone()
+                .compare(turned.relation, step.right.clone()),
+        );
+        let flipped = Diagnosis {
+            repaired: Some(repaired),
+            ..Diagnosis::remark("direction", "The inequality points the wrong way.".into())
+        };
+        return Ok(if turned.rule(setting)?.ruling.holds() {
+            Some(flipped)
+        } else {
+            in_region
+        });
+    }
+    if in_region.is_some()
+        || !step.is_exact_equality()
+        || size(&step.left) + size(&step.right) > MOST_NODES
+    {
+        return Ok(in_region);
+    }
+    let mut edits = optional(ranked_edits(step, witness, next, setting))?;
+    edits.truncate(MOST_CHECKED);
+    let (slips, others): (Vec<_>, Vec<_>) = edits
+        .into_iter()
+        .partition(|(_, edit)| edit.slip < Slip::Number);
+    let has_variables = !witness.values.is_empty();
+    let first_that_works = |edits: Vec<(Side, Edit)>| -> Result<Option<Diagnosis>, Refusal> {
+        for (side, edit) in edits {
+            let old = if side == Side::Left {
+                &step.left
+            } else {
+                &step.right
+            };
+            if repairs(step, side, &edit.apply(old), setting)? {
+                return Ok(Some(worded(&edit, side, old, call)));
+            }
+        }
+        Ok(None)
+    };
+    if let Some(found) = first_that_works(slips)? {
+        return Ok(Some(found));
+    }
+    if has_variables && let Some(found) = optional(factor(step, witness, call, setting))? {
+        return Ok(Some(found));
+    }
+    match first_that_works(others)? {
+        Some(found) => Ok(Some(found)),
+        None => difference.map_or(Ok(None), |difference| {
+            optional(missing(step, difference, call, setting))
+        }),
+    }
+}
+
+fn repairs(
+    step: &Comparison,
+    side: Side,
+    new: &Syntax,
+    setting: &Setting,
+) -> Result<bool, Refusal> {
+    let repaired = if side == Side::Left {
+        step.between(new.clone(), step.right.clone())
+    } else {
+        step.between(step.left.clone(), new.clone())
+    };
+    Ok(repaired.rule(setting)?.ruling.holds())
+}
+
+/// The counterexample, and a few points near it that are in general position.
+fn points_near(witness: &Witness, setting: &Setting) -> Vec<Values> {
+    let is_whole = setting.assumptions.iter().any(|assumption| {
+        matches!(assumption.node(), Node::In(..))
+            || comparison(assumption).is_some_and(|(_, relation, _)| relation == Relation::Equal)
+    });
+    let shifted = |round: i64| {
+        let shifts = (1..).map(|place| {
+            if is_whole {
+                Rational::from(round * place)
+            } else {
+                fraction(round * (37 + 11 * place), 257)
+            }
+        });
+        witness
+            .values
+            .iter()
+            .zip(shifts)
+            .map(|((name, value), shift)| (name.clone(), value.clone() + syntax_of(&shift)))
+            .collect()
+    };
+    let is_bounded = setting
+        .assumptions
+        .iter()
+        .any(|assumption| !matches!(assumption.node(), Node::In(..)));
+    let mut points = vec![witness.values.clone()];
+    points.extend(
+        [1, 2]
+            .into_iter()
+            .filter(|_| !witness.values.is_empty())
+            .map(shifted)
+            .filter(|point: &Values| {
+                !is_bounded
+                    || setting.assumptions.iter().all(|assumption| {
+                        !matches!(
+                            number::outcome_at(assumption, point, setting),
+                            Ok(Outcome::Truth(false))
+                        )
+                    })
+            }),
+    );
+    points
+}
+
+/// The sum of all entries, weighted so that errors in two of them do not cancel.
+fn as_one_number(side: &Syntax) -> Option<Syntax> {
+    match side.node() {
+        Node::List(items) | Node::Tuple(items) => items
+            .iter()
+            .map(as_one_number)
+            .reduce(|sum, item| Some(sum? * syntax_of(&fraction(7, 5)) + item?))?,
+        Node::Product(factors) if factors.len() == 2 && !is_scalar(&factors[1].value) => {
+            Some(factors[0].value.clone() * as_one_number(&factors[1].value)?)
+        }
+        _ => is_scalar(side).then(|| side.clone()),
+    }
+}
+
+fn ranked_edits(
+    step: &Comparison,
+    witness: &Witness,
+    next: Option<&Comparison>,
+    setting: &Setting,
+) -> Result<Vec<(Side, Edit)>, Refusal> {
+    let points = points_near(witness, setting);
+    let mut ranked = Vec::new();
+    for side in [Side::Right, Side::Left] {
+        let compared = |new: &Syntax| {
+            let new = as_one_number(new)?;
+            let trial = if side == Side::Left {
+                step.between(new, as_one_number(&step.right)?)
+            } else {
+                step.between(as_one_number(&step.left)?, new)
+            };
+            trial
+                .sides()
+                .ok()
+                .map(|sides| sides.map(|side| witness.restate(&side, setting.budget)))
+        };
+        let old = if side == Side::Left {
+            &step.left
+        } else {
+            &step.right
+        };
+        for edit in closing_edits(old, &compared, &points, setting)? {
+            // One slip in a middle line breaks two steps, and its repair mends both.
+            let mends_next = match next {
+                Some(next) if side == Side::Right && ranked.len() < 8 => claim::seems_to_hold(
+                    &next
+                        .between(edit.apply(old), next.right.clone())
+                        .formula()?,
+                    setting,
+                )?,
+                _ => false,
+            };
+            let is_whole_side = edit.change(old).0 == old && edit.slip == Slip::Number;
+            ranked.push((
+                (
+                    !mends_next,
+                    edit.slip == Slip::Number && !is_whole_side,
+                    edit.slip == Slip::Number,
+                    side == Side::Left,
+                    edit.slip,
+                ),
+                side,
+                edit,
+            ));
+        }
+    }
+    ranked.sort_by_key(|(rank, ..)| *rank);
+    // Almost any number in a constant can be solved for, which explains nothing.
+    ranked.retain(|(_, side, edit)| {
+        edit.slip < Slip::Number || *side == Side::Right || !witness.values.is_empty()
+    });
+    Ok(ranked
+        .into_iter()
+        .map(|(_, side, edit)| (side, edit))
+        .collect())
+}
+
+fn worded(edit: &Edit, side: Side, old: &Syntax, call: &Call) -> Diagnosis {
+    let show = |syntax: &Syntax| shortened(call.print(syntax));
+    let (term, new_term, sum) = edit.in_context(old);
+    let (from, to) = if edit.slip == Slip::Sign || size(&term) <= 12 {
+        (&term, &new_term)
+    } else {
+        edit.change(old)
+    };
+    let (what, within) = match () {
+        _ if from == old => ("", String::new()),
+        _ if *from != term => ("the number ", format!(" in `{}`", show(&term))),
+        _ if sum == *old => ("the term ", String::new()),
+        _ => ("the term ", format!(" in `{}`", show(&sum))),
+    };
+    Diagnosis {
+        kind: if edit.slip == Slip::Sign {
+            "sign"
+        } else {
+            "number"
+        },
+        message: format!(
+            "On the {}, {what}`{}`{within} should be `{}`.",
+            side.name(),
+            show(from),
+            show(to)
+        ),
+        side: Some(side.name()),
+        from: Some(call.print(from)),
+        to: Some(call.print(to)),
+        repaired: Some(call.print(&edit.apply(old))),
+    }
+}
+
+fn simplified(syntax: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
+    Ok(attempt(
+        setting
+            .context()
+            .and_then(|context| simplify(&Expr::from_syntax(syntax, &context)?, &context)),
+    )?
+    .map(|value| value.to_syntax()))
+}
+
+fn on_right(kind: &'static str, message: String, repaired: &Syntax, call: &Call) -> Diagnosis {
+    Diagnosis {
+        side: Some("right"),
+        repaired: Some(call.print(repaired)),
+        ..Diagnosis::remark(kind, message)
+    }
+}
+
+/// The right side is off by a short factor.
+fn factor(
+    step: &Comparison,
+    witness: &Witness,
+    call: &Call,
+    setting: &Setting,
+) -> Result<Option<Diagnosis>, Refusal> {
+    let [left, right] = step.sides()?;
+    if !is_scalar(&left)
+        || !is_scalar(&right)
+        || size(&left) + size(&right) > 100
+        || super::comparison::has_huge_power(&(left.clone() - right.clone()))
+    {
+        return Ok(None);
+    }
+    let Some(ratio) = simplified(&(left / right), setting)?
+        .filter(|ratio| size(ratio) <= 7 && 2 * size(ratio) <= size(&step.right) + 2)
+    else {
+        return Ok(None);
+    };
+    let is_own = ratio
+        .variables()
+        .iter()
+        .all(|name| witness.values.contains_key(name));
+    let repaired = ratio.clone() * step.right.clone();
+    if !is_own || ratio == Syntax::integer(0) || !repairs(step, Side::Right, &repaired, setting)? {
+        return Ok(None);
+    }
+    let message = match rational_of(&ratio) {
+        Some(ratio) if ratio == -Rational::ONE => "The right side has the wrong sign.".into(),
+        Some(ratio) if ratio > Rational::ONE => {
+            format!("The right side is {ratio} times too small.")
+        }
+        Some(ratio) if ratio > Rational::ZERO => format!(
+            "The right side is {} times too large.",
+            Rational::ONE / ratio
+        ),
+        _ => format!("A factor `{}` is missing on the right.", call.print(&ratio)),
+    };
+    Ok(Some(on_right("factor", message, &repaired, call)))
+}
+
+/// A term is missing or extra; or, failing that, the value that the right side should have.
+fn missing(
+    step: &Comparison,
+    difference: &Syntax,
+    call: &Call,
+    setting: &Setting,
+) -> Result<Option<Diagnosis>, Refusal> {
+    let terms = if let Node::Sum(terms) = step.right.node() {
+        terms.clone()
+    } else {
+        vec![step.right.clone()]
+    };
+    let joined = |mut terms: Vec<Syntax>| {
+        if terms.len() == 1 {
+            terms.remove(0)
+        } else {
+            Node::Sum(terms).into()
+        }
+    };
+    let surplus = call.print(&negated(difference));
+    let is_constant = step.left.variables().is_empty() && step.right.variables().is_empty();
+    let (kind, message, repaired) = match terms
+        .iter()
+        .position(|term| terms.len() > 1 && call.print(term) == surplus)
+    {
+        Some(place) => (
+            "term",
+            format!("The term `{surplus}` on the right does not belong."),
+            joined([&terms[..place], &terms[place + 1..]].concat()),
+        ),
+        None if !is_constant
+            && !matches!(difference.node(), Node::Sum(_))
+            && size(difference) <= 16 =>
+        {
+            (
+                "term",
+                format!(
+                    "A term `{}` is missing on the right.",
+                    call.print(difference)
+                ),
+                joined([terms, vec![difference.clone()]].concat()),
+            )
+        }
+        None => match simplified(&step.left, setting)?
+            .filter(|value| size(value) <= 2 * size(&step.right) + 4 && *value != step.left)
+        {
+            Some(value) => (
+                "value",
+                format!(
+                    "The right side should be `{}`.",
+                    shortened(call.print(&value))
+                ),
+                value,
+            ),
+            None => (
+                "term",
+                format!(
+                    "The right side lacks `{}`.",
+                    shortened(call.print(difference))
+                ),
+                step.right.clone() + difference.clone(),
+            ),
+        },
+    };
+    Ok(repairs(step, Side::Right, &repaired, setting)?
+        .then(|| on_right(kind, message, &repaired, call)))
+}
+
+/// An edit of `second` that gives it the solutions of `first`, one of which is `witness`.
+pub(super) fn of_relations(
+    first: &Syntax,
+    second: &Syntax,
+    witness: &Witness,
+    call: &Call,
+    setting: &Setting,
+) -> Result<Option<Diagnosis>, Refusal> {
+    let Some((left, relation, right)) =
+        comparison(second).filter(|_| size(second) <= MOST_NODES / 4)
+    else {
+        return Ok(None);
+    };
+    let mends =
+        |new: &Syntax| Ok::<_, Refusal>(Relations::compare(first, new, setting)?.are_equivalent());
+    let flipped = left.clone().compare(mirrored(relation), right.clone());
+    if flipped != *second && mends(&flipped)? {
+        return Ok(Some(on_right(
+            "direction",
+            format!(
+                "The inequality points the wrong way: it should be `{}`.",
+                shortened(call.print(&flipped))
+            ),
+            &flipped,
+            call,
+        )));
+    }
+    // An inequality changes where its sides are equal, so that is the point to fit.
+    let boundary = match comparison(first) {
+        Some((a, own, b)) if own != Relation::Equal => optional(claim::counterexample(
+            &claim::Claim::everywhere(claim::shape::truth(false)),
+            &setting.assuming(&[a.clone().compare(Relation::Equal, b.clone())]),
+        ))?,
+        _ => None,
+    };
+    let witness = boundary.as_ref().unwrap_or(witness);
+    let compared = |new: &Syntax| {
+        comparison(new)
+            .filter(|(left, _, right)| is_scalar(left) && is_scalar(right))
+            .map(|(left, _, right)| [left, right].map(|side| witness.restate(side, call.budget)))
+    };
+    let mut edits = optional(closing_edits(
+        second,
+        &compared,
+        std::slice::from_ref(&witness.values),
+        setting,
+    ))?;
+    // The part that this step changed is the likelier place for a slip.
+    let was_there = |edit: &Edit| {
+        let (term, ..) = edit.in_context(second);
+        first.any(|node| node == term.node())
+    };
+    edits.sort_by_key(|edit| (was_there(edit), edit.slip));
+    for edit in edits.iter().take(2 * MOST_CHECKED) {
+        if mends(&edit.apply(second))? {
+            let found = worded(edit, Side::Right, second, call);
+            return Ok(Some(Diagnosis {
+                message: found.message.replacen("On the right, t", "T", 1).replacen(
+                    "On the right, ",
+                    "",
+                    1,
+                ),
+                ..found
+            }));
+        }
+    }
+    Ok(None)
+}
