@@ -38,7 +38,12 @@ pub(crate) struct Sentence {
 impl Sentence {
     /// Splits off the closing words of `text` that name properties, if there are any.
     pub fn split(text: &str) -> Option<Self> {
-        let mut rest = text.trim_end().trim_end_matches('.');
+        // The words may be in `\text{...}`. Blanking its opening keeps every other byte in place.
+        let blanked = text.replace(r"\text{", "      ");
+        let mut rest = blanked.trim_end_matches([' ', '\n', '\r', '.', '$']);
+        if blanked != text {
+            rest = rest.strip_suffix('}')?.trim_end_matches([' ', '.']);
+        }
         let mut properties = Vec::new();
         let mut subjects_end = rest.len();
         let mut linked = false;
@@ -63,7 +68,7 @@ impl Sentence {
                 break;
             }
         }
-        let subjects = &text[..subjects_end];
+        let subjects = &blanked[..subjects_end];
         let dangling = subjects.ends_with(" in")
             || subjects.ends_with(['∈', '+', '-', '*', '/', '<', '>', '=', '^']);
         properties.reverse();

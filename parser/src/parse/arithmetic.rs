@@ -58,7 +58,10 @@ impl Parser<'_> {
             if self.at_evaluation_bar() {
                 self.evaluate_terms(&mut terms)?;
             }
-            if !is_sign(self.kind()) || self.level.in_limit && self.approach().is_some() {
+            if !is_sign(self.kind())
+                || self.level.differential.is_some()
+                || self.level.in_limit && self.approach().is_some()
+            {
                 return Ok(self.joined(terms, Node::Sum, start));
             }
             let binder = self.level.binder.take().filter(|(_, end)| *end == self.at);
@@ -129,6 +132,7 @@ impl Parser<'_> {
             return Ok(first);
         }
         let (mut factors, mut starts) = (vec![times(first)], vec![first_token]);
+        let mut has_unit = false;
         loop {
             let divides = *self.kind() == Kind::Divide;
             if divides || *self.kind() == Kind::Times {
@@ -138,6 +142,7 @@ impl Parser<'_> {
                 }
             } else if !self.level.in_case && self.at_unit() {
                 self.unit()?;
+                has_unit = true;
                 break;
             } else if self.at_operand()
                 || matches!(self.kind(), Kind::Text(_)) && !self.level.in_case
@@ -158,7 +163,12 @@ impl Parser<'_> {
         if is_several && !self.notes.is_answer {
             self.doubt_product(&read, &starts);
         }
-        Ok(read)
+        // The span takes in the unit, which is how a derivation's member finds it.
+        Ok(if has_unit {
+            read.at(self.since(start))
+        } else {
+            read
+        })
     }
 
     /// Variables are numbers, which commute; vectors and matrices named by bold letters may not.

@@ -1,7 +1,7 @@
 //! Everything between brackets: groups, lists, tuples, sets, intervals and absolute values.
 
 use super::Parser;
-use super::arithmetic::is_sign;
+use super::arithmetic::{is_number, is_sign};
 use crate::callee::{interval, is_infinite};
 use crate::fault::{Fallible, Fault, fault};
 use crate::lex::{Bracket, Kind};
@@ -235,10 +235,10 @@ impl Parser<'_> {
             } else if after_operand && open > 0 {
                 open -= 1;
             } else if after_operand && !self.peek(ahead + 1).starts_operand() {
-                return !matches!(self.peek(ahead + 1), Kind::Underscore)
-                    && !matches!(self.tokens[self.at + ahead - 1].kind, Kind::Bar)
-                    && crate::parse::arithmetic::is_number(&self.tokens[self.at - 1].kind)
-                        | !is_sign(self.peek(ahead + 1));
+                // It would open on a sign or on nothing. `|a|b|-c|` is possible; `|2|x|-1|` is not meant.
+                let may_open =
+                    is_sign(self.peek(ahead + 1)) && !is_number(&self.tokens[self.at - 1].kind);
+                return !may_open && *self.peek(ahead + 1) != Kind::Underscore;
             } else {
                 (open, after_operand) = (open + 1, false);
             }

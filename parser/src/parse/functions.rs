@@ -164,13 +164,14 @@ impl Parser<'_> {
             && !self.at_unit()
         {
             let previous = &self.tokens[self.at - 1];
+            // By `\,`, `\;` or `\quad`, which leave no token.
             let is_set_apart = self.text
                 [previous.span.end.min(self.span().start)..self.span().start]
                 .contains([',', ';', 'q']);
             let goes_on = match self.kind() {
                 _ if previous.kind == Kind::Degree || is_set_apart && !in_coefficient => false,
                 Kind::Letter(name) | Kind::Word(name) => match self.scope.constant(name) {
-                    Some(Constant::E) => in_coefficient && !takes_angle,
+                    Some(Constant::E) => in_coefficient && !self.token(0).spaced,
                     Some(Constant::I) => {
                         in_coefficient && factors.len() == 1 || self.peek(1).name().is_some()
                     }
@@ -182,11 +183,7 @@ impl Parser<'_> {
                     }
                 },
                 Kind::Open(Bracket::Group) => true,
-                Kind::Open(_) | Kind::Fraction => {
-                    in_coefficient
-                        && takes_angle
-                        && !matches!(factors[0].value.node(), Node::Product(_) if self.peek(1).name().is_some_and(|name| self.is_function(name)))
-                }
+                Kind::Open(_) | Kind::Fraction => in_coefficient && takes_angle,
                 Kind::Apply(Function::Sqrt) | Kind::Root(_) => in_coefficient,
                 _ => false,
             };
@@ -216,10 +213,12 @@ impl Parser<'_> {
         let Node::Product(factors) = args[0].node() else {
             return;
         };
-        if self.is_latex || self.tokens[self.at - 1].kind == Kind::Degree {
+        if self.is_latex && function.inverse().is_some()
+            || self.tokens[self.at - 1].kind == Kind::Degree
+        {
             return;
         }
-        self.doubt(TrapCode::AmbiguousArgument, false, call, || {
+        self.doubt(TrapCode::AmbiguousArgument, self.is_latex, call, || {
             let mut args = args.clone();
             args[0] = factors[0].value.clone();
             product(

@@ -18,37 +18,59 @@ struct Grammar;
 
 /// Whether `text` has a mark that only LaTeX has.
 pub(crate) fn is_marked(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let command = || {
-        bytes.windows(2).any(|pair| {
-            pair[0] == b'\\'
-                && (pair[1].is_ascii_alphabetic() || b"()[]{}%$!,;|\\".contains(&pair[1]))
+    text.contains(['\\', '$', '{', '_'])
+        && (has_command(text) || has_dollars(text) || has_braced_script(text) || has_base(text))
+}
+
+fn has_command(text: &str) -> bool {
+    text.split('\\').skip(1).any(|after| {
+        after.starts_with(|c: char| c.is_ascii_alphabetic() || "()[]{}%$!,;|".contains(c))
+    }) || text.contains(r"\\")
+}
+
+/// `$x$`, but not `$5 + $3`.
+fn has_dollars(text: &str) -> bool {
+    let mut closings = text.split('$').skip(2).step_by(2).peekable();
+    text.contains("$$")
+        || closings.peek().is_some()
+            && closings.all(|after| !after.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Plain text takes `x^{2}` too, so that decides only where no plain spelling would be misread.
+fn has_braced_script(text: &str) -> bool {
+    let is_plain = |three: &[u8]| match three {
+        [b'^', first, second] => first.is_ascii_digit() && second.is_ascii_digit(),
+        [letter, next, last] => {
+            letter.is_ascii_alphabetic()
+                && (next.is_ascii_digit()
+                    || next.is_ascii_alphabetic() && last.is_ascii_alphabetic())
+        }
+        _ => false,
+    };
+    text.contains("{,}")
+        || (text.contains("^{") || text.contains("}_"))
+            && !text.contains('*')
+            && !text.as_bytes().windows(3).any(is_plain)
+}
+
+/// `1011_2`.
+fn has_base(text: &str) -> bool {
+    let is_numeral = |word: &str| {
+        word.split_once('_').is_some_and(|(digits, base)| {
+            digits.starts_with(|c: char| c.is_ascii_digit())
+                && digits
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+                && match base.trim_start_matches('{').parse() {
+                    Ok(base @ 2..=36) if !word.contains("_0") => {
+                        digits.chars().all(|digit| digit.is_digit(base))
+                    }
+                    _ => false,
+                }
         })
     };
-    let fenced = || {
-        text.matches('$').count() >= 2
-            && text
-                .split('$')
-                .skip(2)
-                .step_by(2)
-                .all(|after| !after.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    // Plain text takes `x^{2}` too, so it decides only where no plain spelling would be misread.
-    let braced = || {
-        let plain_only = |three: &[u8]| {
-            three[0].is_ascii_alphabetic() && three[1].is_ascii_digit()
-                || three[0] == b'^' && three[1].is_ascii_digit() && three[2].is_ascii_digit()
-        };
-        !text.contains('*')
-            && !bytes.windows(3).any(plain_only)
-            && !bytes
-                .windows(4)
-                .any(|run| run.iter().all(u8::is_ascii_alphabetic))
-    };
-    text.contains('\\') && command()
-        || text.contains('$') && fenced()
-        || text.contains('{')
-            && (text.contains("{,}") || text.contains("}_") || text.contains("^{") && braced())
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '{'))
+        .any(is_numeral)
 }
 
 /// An open `{`, or the `[` of a root's index.

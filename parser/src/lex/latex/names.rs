@@ -75,11 +75,18 @@ fn function_prefix<'t>(letters: &'t str, after: &str) -> Option<&'t str> {
         .map(|length| &letters[..length])
         .find(|name| {
             let called = name.len() == letters.len() && bracket;
-            name.starts_with(|c: char| c.is_ascii_lowercase())
-                && Callee::named(name).is_some_and(|callee| match name.len() {
-                    2 => *name == "ln" && (called || letters.len() == 2 && after.starts_with(' ')),
-                    _ => called || callee.takes_bare_argument(),
-                })
+            let is_operator = matches!(*name, "lim" | "sum" | "prod")
+                && name.len() == letters.len()
+                && after.starts_with('_');
+            is_operator
+                || name.starts_with(|c: char| c.is_ascii_lowercase())
+                    && Callee::named(name).is_some_and(|callee| match name.len() {
+                        2 => {
+                            *name == "ln"
+                                && (called || letters.len() == 2 && after.starts_with(' '))
+                        }
+                        _ => called || callee.takes_bare_argument(),
+                    })
         })
 }
 
