@@ -2,6 +2,8 @@
 
 mod assumption;
 mod callee;
+mod code;
+mod export;
 mod fault;
 mod function;
 mod layout;
@@ -16,6 +18,7 @@ mod substitute;
 mod syntax;
 mod traps;
 
+pub use export::{Export, Inexpressible, Target, export};
 pub use function::{Composite, Distribution, Function};
 pub use print::latex;
 pub use read::{Options, name, parse, read};

@@ -2,10 +2,11 @@
 //! each text is parsed.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::assumption::{Sentence, conjoin, is_statement};
 use crate::callee::Callee;
+use crate::code::{self, Manner};
 use crate::fault::{Fallible, Fault, MAX_BYTES, fault};
 use crate::layout::{derivation, margins, rows};
 use crate::lex::{self, Kind, Token};
@@ -31,6 +32,8 @@ struct Lexed<'a> {
     statements: Vec<Vec<Token>>,
     sentence: Option<Sentence>,
     traps: Vec<Trap>,
+    /// For code, which has no tokens here: whether its dialect was asked for by name.
+    code_by_name: Option<bool>,
 }
 
 /// A fault, and which of a source's texts it is in.
@@ -43,7 +46,8 @@ fn texts<'a>(source: &'a Source<'a>) -> &'a [&'a str] {
     }
 }
 
-fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect) -> InPart<Vec<Lexed<'a>>> {
+/// `code` gives, for each text in turn, its dialect if it is code.
+fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect, code: &mut impl Iterator<Item = Option<Dialect>>) -> InPart<Vec<Lexed<'a>>> {
     if let Some(part) = texts(source).iter().position(|text| text.len() > MAX_BYTES) {
         return Err((
             part,
@@ -54,16 +58,22 @@ fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect) -> InPart<Vec<Lexed<
             ),
         ));
     }
+    // An assumption in words, or with `in`, is read as plain text beside any code.
+    let code: Vec<_> = texts(source).iter().zip(code).map(|(text, code)| code.filter(|code| !matches!(source, Source::Assumption(_)) || (Sentence::split(text).is_none() && code::reads_as(text, *code)))).collect();
     let mut bare: Vec<_> = texts(source)
         .iter()
-        .map(|text| margins::without_fences(text))
+        .zip(&code)
+        .map(|(text, code)| if code.is_some() { Cow::Borrowed(*text) } else { margins::without_fences(text) })
         .collect();
     if matches!(source, Source::Derivation(_)) {
         margins::strip_marks(&mut bare);
     }
     bare.into_iter()
         .enumerate()
-        .map(|(part, text)| lex_text(text, source, dialect).map_err(|fault| (part, fault)))
+        .map(|(part, text)| match code[part] {
+            Some(code) => Ok(Lexed { text, dialect: code, statements: Vec::new(), sentence: None, traps: Vec::new(), code_by_name: Some(code == dialect) }),
+            None => lex_text(text, source, dialect).map_err(|fault| (part, fault)),
+        })
         .collect()
 }
 
@@ -98,6 +108,7 @@ fn lex_text<'a>(mut text: Cow<'a, str>, source: &Source, asked: Dialect) -> Fall
         statements,
         sentence,
         traps,
+        code_by_name: None,
     })
 }
 
@@ -165,6 +176,10 @@ impl Lexed<'_> {
         .whole()
     }
 
+    fn manner<'s>(&self, scope: &'s Scope, usage: &'s Usage) -> Option<Manner<'s>> {
+        self.code_by_name.map(|by_name| Manner { dialect: self.dialect, by_name, scope, renamed: &usage.declared })
+    }
+
     fn notes(&self) -> Notes {
         Notes::new(self.traps.clone())
     }
@@ -173,6 +188,10 @@ impl Lexed<'_> {
     fn formula(&self, is_assumption: bool, scope: &Scope, usage: &Usage) -> Fallible<Parsed> {
         let mut notes = self.notes();
         let mut rows = Vec::new();
+        if let Some(manner) = self.manner(scope, usage) {
+            let (syntax, traps) = code::formula(&self.text, manner)?;
+            (rows, notes) = (vec![syntax], Notes::new(traps));
+        }
         for tokens in &self.statements {
             rows.push(self.parse(tokens, scope, usage, &mut notes)?);
         }
@@ -210,6 +229,11 @@ fn parse_derivation(parts: &[Lexed], scope: &Scope, usage: &Usage) -> InPart<Par
     let (mut steps, mut notes) = (Vec::new(), Vec::new());
     for (part, lexed) in parts.iter().enumerate() {
         let mut noted = lexed.notes();
+        if let Some(manner) = lexed.manner(scope, usage) {
+            let (rows, traps) = code::rows(&lexed.text, manner).map_err(|fault| (part, fault))?;
+            steps.extend(rows.into_iter().map(|(link, syntax)| derivation::Step { link, syntax, part }));
+            noted = Notes::new(traps);
+        }
         for (link, tokens) in lexed
             .statements
             .iter()
@@ -268,8 +292,10 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError
         .iter()
         .filter_map(|symbol| name(symbol).ok())
         .collect();
+    let every_text: Vec<&str> = sources.iter().flat_map(texts).copied().collect();
+    let mut code = code::dialects(options.dialect, &every_text).into_iter();
     let lexed = sources.iter().enumerate().map(|(index, source)| {
-        lex_source(source, options.dialect).map_err(|fault| locate(index, fault))
+        lex_source(source, options.dialect, &mut code).map_err(|fault| locate(index, fault))
     });
     let mut lexed = lexed.collect::<Result<Vec<_>, _>>()?;
     split_words_as_in_latex(&mut lexed, &declared);
@@ -277,6 +303,7 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError
     let mut scope = Scope::default();
     let mut usage = Usage {
         variables: declared.clone(),
+        declared: BTreeMap::from_iter(declared.iter().map(|name| (name.to_string(), name.clone()))),
         ..Usage::default()
     };
     for symbol in &declared {

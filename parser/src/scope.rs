@@ -1,6 +1,6 @@
 //! What each name means, decided once for all the texts of a call.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::callee::is_infinite;
 use crate::lex::{Bracket, Kind, Token};
@@ -96,6 +96,8 @@ pub(crate) fn is_function_letter(name: &str) -> bool {
 /// How a call's tokens use each name. It tells the product `x(x+1)` from the call `f(x+1)`.
 #[derive(Debug, Default)]
 pub(crate) struct Usage {
+    /// The declared variables, by their spelling.
+    pub declared: BTreeMap<String, Name>,
     /// Declared, or seen with no bracket after it.
     pub variables: BTreeSet<Name>,
     /// Seen with a prime or under a derivative: the unknown of a differential equation.
