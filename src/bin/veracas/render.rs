@@ -4,7 +4,7 @@ use serde_json::Value;
 use veracas::registry::{Arguments, Tool};
 
 /// Fields that are shown in a place of their own, or only with `--json`.
-const NOT_LISTED: [&str; 16] = [
+const NOT_LISTED: [&str; 17] = [
     "status",
     "verdict",
     "summary",
@@ -21,6 +21,7 @@ const NOT_LISTED: [&str; 16] = [
     "version",
     "position",
     "step",
+    "line",
 ];
 /// How much of a long line is shown on each side of an error.
 const CONTEXT: usize = 50;
@@ -57,14 +58,8 @@ pub fn report(report: &Value) -> String {
     );
     let answer = report["code"].as_str().or(report["result"].as_str());
     lines.extend(answer.map(|answer| answer.trim_end().to_owned()));
-    // What the summary of a derivation adds is shown at its step already.
-    let shown_at_step = |name: &str| {
-        report["transitions"].is_array()
-            && ["counterexample", "difference", "diagnosis"].contains(&name)
-    };
-    let details = fields(report).filter(|(name, value)| {
-        !(shown_at_step(name) || *name == "decimal" && value.as_str() == answer)
-    });
+    let details =
+        fields(report).filter(|(name, value)| *name != "decimal" || value.as_str() != answer);
     lines.extend(details.flat_map(|(name, value)| field(name, value, "  ")));
     if report["verdict"].is_string() && !report["transitions"].is_array() {
         let parsed = report["parsed"].as_object().into_iter().flatten();
@@ -140,6 +135,7 @@ fn pointer(position: &Value, arguments: &Arguments) -> Option<String> {
 fn derivation(members: &[Value], transitions: &[Value]) -> Vec<String> {
     let mut lines = Vec::new();
     let mut shown = None;
+    let several_lines = transitions.iter().any(|transition| transition["line"] != 1);
     let member = |place: usize| {
         format!(
             "    {}",
@@ -158,6 +154,7 @@ fn derivation(members: &[Value], transitions: &[Value]) -> Vec<String> {
         }
         let line = transition["line"]
             .as_u64()
+            .filter(|_| several_lines)
             .map(|line| format!(" (line {line})"))
             .unwrap_or_default();
         let (mark, verdict) = match &*verdict {
@@ -166,12 +163,12 @@ fn derivation(members: &[Value], transitions: &[Value]) -> Vec<String> {
             _ => (" ? ", &*verdict),
         };
         lines.push(format!("{mark}   | step {}{line}: {verdict}", place + 1));
-        let details =
-            fields(transition).filter(|&(name, value)| name != "line" && value != "equivalent");
+        let details = fields(transition).filter(|&(_, value)| value != "equivalent");
         lines.extend(
-            transition["message"]
+            transition["summary"]
                 .as_str()
-                .map(|message| format!("      |   {message}")),
+                .filter(|_| verdict != "BROKEN")
+                .map(|why| format!("      |   {why}")),
         );
         lines.extend(details.flat_map(|(name, value)| field(name, value, "      |   ")));
         lines.push(member(place + 1));
@@ -196,6 +193,17 @@ fn field(name: &str, value: &Value, indent: &str) -> Vec<String> {
         other => text(other),
     };
     match value {
+        Value::Object(_) if name == "counterexample" => {
+            vec![format!("{label} {}", counterexample(value))]
+        }
+        Value::Object(_) if name == "diagnosis" => {
+            let repaired = value["repaired"]
+                .as_str()
+                .map(|repaired| format!("{indent}repaired: {}", clip(repaired)));
+            std::iter::once(format!("{label} {}", text(&value["message"])))
+                .chain(repaired)
+                .collect()
+        }
         Value::Array(items) if items.is_empty() => vec![format!("{label} none")],
         Value::Array(items) if items.iter().any(Value::is_object) || name == "rows" => {
             std::iter::once(label)
@@ -208,6 +216,24 @@ fn field(name: &str, value: &Value, indent: &str) -> Vec<String> {
         )],
         other => vec![format!("{label} {}", text(other))],
     }
+}
+
+fn counterexample(example: &Value) -> String {
+    let side = |name: &str| {
+        let decimal = example[format!("{name}_decimal")]
+            .as_str()
+            .map(|decimal| format!(" ({decimal})"));
+        example[name]
+            .as_str()
+            .map(|value| format!("{name} is {value}{}", decimal.unwrap_or_default()))
+    };
+    let point = example["at"].as_object().filter(|point| !point.is_empty());
+    let parts = [
+        point.map(|point| format!("at {}", assignment(point))),
+        side("left"),
+        side("right"),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 fn warnings(report: &Value) -> impl Iterator<Item = String> {
@@ -228,17 +254,10 @@ fn text(value: &Value) -> String {
             items.iter().map(text).collect::<Vec<_>>().join(", ")
         ),
         Value::Object(object) => {
-            let part = |(name, value): (&String, &Value)| match value {
-                Value::Object(point) if name == "at" => {
-                    (!point.is_empty()).then(|| format!("at {}", assignment(point)))
-                }
-                other => Some(format!("{}: {}", name.replace('_', " "), text(other))),
+            let part = |(name, value): (&String, &Value)| {
+                format!("{}: {}", name.replace('_', " "), text(value))
             };
-            object
-                .iter()
-                .filter_map(part)
-                .collect::<Vec<_>>()
-                .join("; ")
+            object.iter().map(part).collect::<Vec<_>>().join("; ")
         }
         other => other.to_string(),
     }

@@ -214,6 +214,8 @@ fn cells(row: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use veracas::registry::Tool;
+
     use super::*;
 
     #[test]
@@ -227,6 +229,20 @@ mod tests {
                 syntax: None,
                 warning: None
             }]
+        );
+    }
+
+    #[test]
+    fn a_checker_that_accepts_everything_fails() {
+        let credulous = Tool::new::<veracas::VerifyEqual>(
+            "verify_equal",
+            "",
+            r#"{"left": "1", "right": "1"}"#,
+            |_, _| json!({"status": "solved", "verdict": "proved"}),
+        );
+        assert_eq!(
+            run(&Registry::default().with_tool(credulous)).unwrap(),
+            Outcome::Refuted
         );
     }
 }

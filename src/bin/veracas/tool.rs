@@ -115,6 +115,12 @@ fn check_file(
         arguments.insert("steps".into(), vec![derivation.text()].into());
         worst = worst.max(caller.call(&arguments)?);
     }
+    if worst == Outcome::BadInput && lines.is_none() && !caller.json && text.lines().count() > 2 {
+        writeln!(
+            io::stderr(),
+            "note: to leave out a title or prose, give the lines of the derivation as --lines FROM-TO."
+        )?;
+    }
     for note in found.notes {
         writeln!(io::stderr(), "note: {note}")?;
     }
