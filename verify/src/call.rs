@@ -217,6 +217,10 @@ impl<'a> Call<'a> {
         }
     }
 
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
     pub fn print(&self, syntax: &Syntax) -> String {
         self.scope.print(syntax)
     }

@@ -3,8 +3,10 @@
 pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
 pub(crate) mod primes;
+mod translation;
 mod value;
 
+pub(crate) use self::translation::translation;
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};
 

@@ -1,12 +1,14 @@
 //! The operations: each pairs an engine call with its check.
 
 mod check_steps;
+mod export;
 mod number_theory;
 mod parse;
 mod verify_claim;
 mod verify_equal;
 
 pub use check_steps::{CheckSteps, StepsDetails, Transition};
+pub use export::{Export, ExportDetails, ExportTarget};
 pub use number_theory::{NumberTheory, NumberTheoryDetails, NumberTheoryOp};
 pub use parse::{Parse, ParseDetails};
 pub use verify_claim::VerifyClaim;

@@ -10,6 +10,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::VerifyClaim>(),
         Tool::of::<ops::Parse>(),
         Tool::of::<ops::NumberTheory>(),
+        Tool::of::<ops::Export>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),
