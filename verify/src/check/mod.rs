@@ -7,6 +7,9 @@ mod translation;
 mod value;
 
 pub(crate) use self::translation::translation;
+mod rewrite;
+
+pub(crate) use self::rewrite::{congruent, enclosed};
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};
 

@@ -13,3 +13,14 @@ pub use number_theory::{NumberTheory, NumberTheoryDetails, NumberTheoryOp};
 pub use parse::{Parse, ParseDetails};
 pub use verify_claim::VerifyClaim;
 pub use verify_equal::VerifyEqual;
+mod differentiate;
+mod entries;
+mod evaluate;
+mod operations;
+mod rewrite;
+mod simplify;
+
+pub use differentiate::Differentiate;
+pub use evaluate::Evaluate;
+pub use rewrite::{Form, Rewrite};
+pub use simplify::{Simplify, SimplifyDetails};

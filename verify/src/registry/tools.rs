@@ -11,6 +11,10 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Parse>(),
         Tool::of::<ops::NumberTheory>(),
         Tool::of::<ops::Export>(),
+        Tool::of::<ops::Evaluate>(),
+        Tool::of::<ops::Simplify>(),
+        Tool::of::<ops::Rewrite>(),
+        Tool::of::<ops::Differentiate>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),

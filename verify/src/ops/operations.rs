@@ -1,0 +1,78 @@
+//! Carrying out the operations written inside an expression, such as `diff(f, x)`, each with the
+//! check of its own tool.
+
+use veracas_parser::{Node, Syntax};
+
+use super::differentiate::checked_derivative;
+use super::entries::Rewritten;
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::check::Checked;
+use crate::setting::Setting;
+
+/// An expression whose operations are replaced by their results.
+pub(crate) struct CarriedOut {
+    pub syntax: Syntax,
+    /// `None` if there was nothing to do.
+    checked: Option<Checked>,
+    pub conditions: Vec<Syntax>,
+}
+
+impl CarriedOut {
+    pub fn is_changed(&self) -> bool {
+        self.checked.is_some()
+    }
+
+    /// Adds the checks and the conditions of the operations to those of a later step.
+    pub fn after(&self, mut step: Rewritten) -> Rewritten {
+        step.checked = self
+            .checked
+            .iter()
+            .cloned()
+            .fold(step.checked, |later, own| own.and(later));
+        for condition in &self.conditions {
+            if !step.conditions.contains(condition) {
+                step.conditions.push(condition.clone());
+            }
+        }
+        step
+    }
+
+    fn visit(
+        &mut self,
+        syntax: &Syntax,
+        setting: &Setting,
+        call: &mut Call,
+    ) -> Result<Syntax, Refusal> {
+        // Under a binder or in one piece, a result's conditions would not be those of the whole.
+        if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
+            return Ok(syntax.clone());
+        }
+        let inner = syntax.try_map(|child| self.visit(child, setting, call))?;
+        let result = match inner.node() {
+            Node::Derivative { body, var, order } => {
+                checked_derivative(body, &[(var.clone(), *order)], setting, call)?
+            }
+            _ => return Ok(inner),
+        };
+        let result = self.after(result);
+        (self.checked, self.conditions) = (Some(result.checked), result.conditions);
+        Ok(result.shown.syntax)
+    }
+}
+
+pub(crate) fn carry_out(
+    syntax: &Syntax,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<CarriedOut, Refusal> {
+    let mut done = CarriedOut {
+        syntax: syntax.clone(),
+        checked: None,
+        conditions: Vec::new(),
+    };
+    if syntax.any(|node| matches!(node, Node::Derivative { .. })) {
+        done.syntax = done.visit(syntax, setting, call)?;
+    }
+    Ok(done)
+}

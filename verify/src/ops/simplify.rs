@@ -1,0 +1,156 @@
+//! `simplify`: a shorter equal form.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use veracas_engine::simplify::{alternatives, refine};
+use veracas_engine::{Context, Expr, simplify};
+use veracas_parser::Syntax;
+
+use super::entries::{Rewritten, fit, is_reordering, map_entries, without_plus_minus};
+use super::operations::carry_out;
+use crate::answer::{Answer, Refusal};
+use crate::call::{Argument, Call};
+use crate::claim::shape::is_scalar;
+use crate::operation::{Operation, Options};
+use crate::report::Report;
+use crate::setting::Setting;
+use crate::{number, text, worker};
+
+const MOST_ALTERNATIVES: usize = 6;
+
+/// Finds a shorter form that is equal wherever the input has a value.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Simplify {
+    /// An expression, or a list, matrix or relation of them.
+    pub expr: String,
+    /// Also give other useful forms.
+    #[serde(default)]
+    pub alternatives: bool,
+    #[serde(flatten)]
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct SimplifyDetails {
+    /// Other forms, each checked as the result is, and equal under the same conditions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<String>,
+}
+
+impl Simplify {
+    pub fn new(expr: impl Into<String>) -> Self {
+        Self {
+            expr: expr.into(),
+            alternatives: false,
+            options: Options::default(),
+        }
+    }
+
+    pub fn run(self) -> Report<SimplifyDetails> {
+        worker::run(self)
+    }
+}
+
+impl Operation for Simplify {
+    const NAME: &'static str = "simplify";
+    const DESCRIPTION: &'static str = "Simplify an expression, and check that the result is equal to it. Handles fractions, radicals, trigonometry, logs, powers, factorials and abs. The result is never longer than the input; `conditions` lists what it no longer shows, such as x != 1. Give `assume` (x > 0) to allow more.";
+    const POSITIONAL: &'static [&'static str] = &["expr"];
+    const EXAMPLE: &'static str = r#"{"expr": "(x^2 - 1)/(x - 1)"}"#;
+
+    type Details = SimplifyDetails;
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn perform(&self, call: &mut Call) -> Result<Answer<SimplifyDetails>, Refusal> {
+        let ([expr], setting) = call.read([Argument::One("expr", &self.expr)], &[])?;
+        let done = carry_out(&without_plus_minus(&expr.syntax), &setting, call)?;
+        let input = &done.syntax;
+        let setting = fit(input, &setting, call)?;
+        let context = setting.context()?;
+        let mut standard = None;
+        let answer = map_entries(input, &mut |entry| {
+            let limit = if done.is_changed() {
+                usize::MAX
+            } else {
+                length(entry, call)
+            };
+            let value = Expr::from_syntax(entry, &context)?;
+            let simplest = simplify(&value, &context)?.to_syntax();
+            if length(&simplest, call) <= limit {
+                return Ok(simplest);
+            }
+            standard = Some(simplest).filter(|_| is_scalar(input));
+            let collected = refine(&value, &context).to_syntax();
+            Ok(if length(&collected, call) < limit {
+                collected
+            } else {
+                entry.clone()
+            })
+        })?;
+        let mut details = SimplifyDetails::default();
+        let text = call.print(&answer);
+        if self.alternatives && is_scalar(input) {
+            details.alternatives = other_forms(input, &text, &context, &setting, call)?;
+        }
+        if done.is_changed() || !is_reordering(&text, &call.print(input)) {
+            return done
+                .after(Rewritten::check(input, &answer, &setting, call)?)
+                .answer(details, &setting, call);
+        }
+        let mut message =
+            "No shorter form was found. `assume` may allow more, and `rewrite` gives a named form."
+                .to_owned();
+        if let Some(standard) = standard {
+            let standard = Rewritten::check(input, &standard, &setting, call)?;
+            if standard.checked.passed() && standard.conditions.is_empty() {
+                message += &format!(
+                    " Its standard form is longer: `{}`.",
+                    text::shortened(standard.shown.text)
+                );
+            }
+        }
+        let decimal = number::decimal(input, self.options.digits(), &setting)?;
+        Ok(Answer::unchanged(message, details)
+            .result(&call.show(input)?)
+            .decimal(decimal))
+    }
+}
+
+fn length(syntax: &Syntax, call: &Call) -> usize {
+    call.print(syntax)
+        .chars()
+        .filter(|letter| *letter != ' ')
+        .count()
+}
+
+fn other_forms(
+    input: &Syntax,
+    result: &str,
+    context: &Context,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Vec<String>, Refusal> {
+    let mut texts: Vec<String> = Vec::new();
+    for form in alternatives(&Expr::from_syntax(input, context)?, context)? {
+        let form = form.to_syntax();
+        let text = call.print(&form);
+        let is_new = !texts
+            .iter()
+            .map(String::as_str)
+            .chain([result])
+            .any(|known| is_reordering(known, &text));
+        if is_new
+            && texts.len() < MOST_ALTERNATIVES
+            && Rewritten::check(input, &form, setting, call)?
+                .checked
+                .passed()
+        {
+            texts.push(text);
+        }
+    }
+    Ok(texts)
+}
