@@ -233,7 +233,8 @@ impl ComplexBall {
             return Self::new(&self.im / &other.im, -(&self.re / &other.im));
         }
         let divisor = other.clone().with_bits(self.bits().max(other.bits()));
-        self * divisor.conjugate() / Self::from(divisor.norm())
+        let (top, norm) = (self * divisor.conjugate(), divisor.norm());
+        Self::new(top.re / &norm, top.im / norm)
     }
 
     pub fn recip(&self) -> Self {

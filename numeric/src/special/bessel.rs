@@ -121,7 +121,7 @@ pub fn airy(growing: bool, derivative: bool, z: &ComplexBall, budget: &Budget) -
     let bits = z.bits();
     let three = ComplexBall::from_integer(3, bits);
     let third = |count| ratio(count, 3, bits);
-    if !growing && (&z.re - z.im.abs() - 4).all_positive() {
+    if !growing && (&z.re + z.im.abs().scaled(-1) - 4).all_positive() {
         let root = z.sqrt();
         let (order, factor) = if derivative {
             (2, -z)

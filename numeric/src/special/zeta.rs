@@ -14,7 +14,7 @@ pub fn hurwitz(s: &ComplexBall, a: &ComplexBall, budget: &Budget) -> Enclosure {
     let (s, a) = (&s.clone().with_bits(bits), &a.clone().with_bits(bits));
     let mut reach =
         bits as f64 * if bits > 2000 { 1.0 } else { 0.3 } + s.abs_upper().to_f64() + 4.0;
-    if s.on_real_axis() && s.re.to_f64() > 2.0 * bits as f64 {
+    if a.on_real_axis() && s.re.to_f64() > 2.0 * bits as f64 {
         reach = reach.min(4.0 * a.abs_upper().to_f64() + 4.0);
     }
     let direct = (reach - a.re.to_f64()).ceil().max(0.0) as i64;

@@ -110,6 +110,8 @@ fn undefined_is_kept_apart_from_unknown() {
             ("sqrt(sin(1)^2 + cos(1)^2 - 1)", "Unknown"),
             ("0*(1/(sin(1)^2 + cos(1)^2 - 1))", "Unknown"),
             ("9^9^9^9", "Unknown"),
+            ("csc(10^100*sqrt(2))", "Unknown"),
+            ("gamma(-10^100*sqrt(2))", "Unknown"),
             ("(-1)!", "Undefined"),
         ],
     );
