@@ -50,7 +50,7 @@ impl Sentence {
         while let Some((before, word)) = rest.trim_end().rsplit_once([' ', ':']) {
             let word = word.trim_end_matches(',');
             match (property(word), word) {
-                (Some(property), _) if !linked => properties.push(property),
+                (Some(property), _) if !linked && properties.len() < 8 => properties.push(property),
                 (_, "is" | "are" | "be") => linked = true,
                 (
                     _,
@@ -161,7 +161,7 @@ pub(crate) fn conjoin(syntax: Syntax) -> Syntax {
             };
             pattern = match first.node() {
                 Node::Chain(subject, _) | Node::In(subject, _)
-                    if matches!(subject.node(), Node::Variable(_)) =>
+                    if matches!(subject.node(), Node::Variable(_)) && item.is_small() =>
                 {
                     Some((item, subject))
                 }

@@ -177,6 +177,9 @@ impl Callee {
             }
             (Self::Log1p, [x]) => Syntax::call(Function::Log, [one() + x.clone()]),
             (Self::Expm1, _) => Syntax::call(Function::Exp, args) - one(),
+            (Self::Permutations, [_, k]) if !k.is_small() => {
+                return Err(misused("binomial(n, k)*factorial(k)"));
+            }
             (Self::Permutations, [_, k]) => {
                 let orders = Syntax::call(Function::Factorial, [k.clone()]);
                 Syntax::call(Function::Binomial, args) * orders
@@ -242,6 +245,18 @@ impl Syntax {
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.span = span;
         self
+    }
+
+    /// Whether a reading may repeat it. Repeats inside repeats would otherwise grow exponentially.
+    pub(crate) fn is_small(&self) -> bool {
+        let mut pending = vec![self];
+        for _ in 0..256 {
+            let Some(next) = pending.pop() else {
+                return true;
+            };
+            pending.extend(next.children());
+        }
+        false
     }
 }
 

@@ -133,8 +133,12 @@ impl Usage {
                 Kind::Open(Bracket::Round | Bracket::Square)
                     if *before(1) != Kind::Caret || name.len() > 1 || is_function_letter(name) =>
                 {
-                    if let ("diff", Some(unknown), Kind::Comma) =
-                        (&**name, kind(at + 2).name(), kind(at + 3))
+                    if let ("diff", Some(unknown)) = (&**name, kind(at + 2).name())
+                        && (*kind(at + 3) == Kind::Comma
+                            || matches!(
+                                (kind(at + 3), kind(at + 5)),
+                                (Kind::Open(_), Kind::Close(_) | Kind::Comma)
+                            ))
                     {
                         add(&mut self.differentiated, unknown);
                     }

@@ -238,10 +238,8 @@ fn mark_modulus(mut tokens: Vec<Token>) -> Vec<Token> {
         if tokens[at].kind != Kind::Mod || at == 0 {
             continue;
         }
-        let is_call = tokens
-            .get(at + 1)
-            .is_some_and(|next| next.kind == Kind::Open(Bracket::Round) && !next.spaced);
-        if tokens[at - 1].kind == Kind::Open(Bracket::Round) && !is_call {
+
+        if tokens[at - 1].kind == Kind::Open(Bracket::Round) {
             tokens[at].kind = std::mem::replace(&mut tokens[at - 1].kind, Kind::Modulo);
         } else if congruent && tokens[at - 1].kind.ends_operand() {
             tokens[at].kind = Kind::Modulo;

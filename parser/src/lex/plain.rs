@@ -30,6 +30,9 @@ pub(crate) fn tokens(text: &str) -> Fallible<Vec<Token>> {
             Rule::name if written.starts_with("log") => {
                 tokens.extend(logarithm(written)?.into_iter().map(token))
             }
+            Rule::name if written == "mod" && text[span.end..].starts_with('(') => {
+                tokens.push(token(Kind::Word(written.into())))
+            }
             Rule::name => tokens.push(token(word(written))),
             Rule::superscript => tokens.extend(superscript(written, span)?),
             _ if written != "\n" && is_blank(written) => continue,

@@ -380,13 +380,12 @@ impl Parser<'_> {
     pub(super) fn plain_derivative(&mut self) -> Fallible<Option<Syntax>> {
         let start = self.span();
         if let Some((unknown, var)) = leibniz_quotient(&self.tokens[self.at..]) {
-            let is_quantity = |ahead| {
-                self.peek(ahead)
-                    .name()
-                    .is_some_and(|name| self.usage.variables.contains(name))
-            };
-            if is_quantity(0)
-                || is_quantity(2)
+            // Elsewhere by itself, `dy` is a finite difference.
+            let is_quantity = self
+                .kind()
+                .name()
+                .is_some_and(|name| self.usage.variables.contains(name));
+            if is_quantity
                 || !self.usage.variables.contains(unknown)
                     && !matches!(self.peek(3), Kind::Relation(_))
             {
@@ -469,6 +468,9 @@ impl Parser<'_> {
         let (Some(below), above) = self.scripts()? else {
             return Err(unclear(self));
         };
+        if !below.is_small() || above.as_ref().is_some_and(|above| !above.is_small()) {
+            return Err(unclear(self));
+        }
         let (named, from) = named_bound(&below);
         let integrated = self
             .integration_variable

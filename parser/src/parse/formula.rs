@@ -140,7 +140,8 @@ impl Parser<'_> {
             links.push((relation, self.tighter_than(Level::Relation)?));
             if self.eat(&Kind::Modulo) {
                 let next = self.factor()?;
-                if modulus.get_or_insert(next.clone()) != &next
+                if !next.is_small()
+                    || modulus.get_or_insert(next.clone()) != &next
                     || !matches!(relation, Relation::Equal | Relation::NotEqual)
                 {
                     return Err(fault(
@@ -196,7 +197,9 @@ impl Parser<'_> {
     }
 
     fn membership(&mut self, element: Syntax, start: Span) -> Fallible<Syntax> {
-        if let Some((set, relation)) = self.signed_number_set() {
+        if element.is_small()
+            && let Some((set, relation)) = self.signed_number_set()
+        {
             let member = self.node(
                 Node::In(element.clone(), Node::NumberSet(set).into()),
                 start,
@@ -283,6 +286,7 @@ pub(crate) fn as_set(syntax: Syntax) -> Syntax {
 fn with_subjects(mut alternatives: Vec<Syntax>) -> Vec<Syntax> {
     if let Node::Chain(subject, links) = alternatives[0].clone().node()
         && matches!(links.as_slice(), [(Relation::Equal, _)])
+        && subject.is_small()
     {
         let is_value = |item: &Syntax| {
             matches!(

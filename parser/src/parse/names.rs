@@ -145,8 +145,8 @@ impl Parser<'_> {
                 self.peek(2 + usize::from(*self.peek(1) == Kind::Minus)),
                 Kind::Close(_) | Kind::Comma
             );
-            return !self.bracket_mentions(name)
-                && (is_simple || !self.usage.variables.contains(name) || !self.bracket_has_name());
+            return !self.usage.variables.contains(name)
+                || !self.bracket_mentions(name) && (is_simple || !self.bracket_has_name());
         }
         let is_customary = !self.is_latex
             || name.len() > 1
@@ -194,8 +194,9 @@ impl Parser<'_> {
     }
 
     fn bracket_mentions(&self, name: &Name) -> bool {
-        self.bracket()
-            .any(|(kind, next)| kind.name() == Some(name) && *next != ROUND)
+        self.bracket().any(|(kind, next)| {
+            kind.name() == Some(name) && !matches!(next, &ROUND | Kind::Prime(_))
+        })
     }
 
     fn bracket_has_name(&self) -> bool {

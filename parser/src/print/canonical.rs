@@ -165,7 +165,7 @@ impl Printer<'_> {
             Node::Boolean(truth) => self.text(if *truth { "true" } else { "false" }),
             Node::Variable(name) => self.text(name),
             Node::Sum(terms) => self.sum(terms),
-            Node::Product(factors) => {
+            Node::Product(factors) if !starts_with_sign(syntax) => {
                 for (at, factor) in factors.iter().enumerate() {
                     if at > 0 {
                         self.text(if factor.divides { "/" } else { "*" });
@@ -180,7 +180,7 @@ impl Printer<'_> {
                     );
                 }
             }
-            Node::Negate(_) | Node::PlusMinus(_) => {
+            Node::Product(_) | Node::Negate(_) | Node::PlusMinus(_) => {
                 if let Some((sign, rest)) = split_sign(syntax) {
                     self.out.push(sign);
                     self.magnitude(&rest);

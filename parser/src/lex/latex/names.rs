@@ -310,6 +310,9 @@ impl Lexer<'_> {
             "" => Kind::Comma,
             "." => Kind::Stop,
             "percent" => Kind::Percent,
+            "mod" if self.rest().starts_with('(') || self.rest().starts_with(r"\left(") => {
+                Kind::Word(words.into())
+            }
             keyword @ ("and" | "or" | "not" | "xor" | "mod" | "implies" | "iff" | "true"
             | "false" | "True" | "False") => plain::word(keyword),
             word if is_step_word(word) => Kind::Implies,
@@ -317,6 +320,7 @@ impl Lexer<'_> {
             _ if command == "operatorname" && is_name => Kind::Word(words.into()),
             _ if is_name
                 && is_called
+                && command != "mathit"
                 && Callee::named(&words).is_some()
                 && !(after_number && is_spaced && matches!(&*words, "sec" | "min")) =>
             {

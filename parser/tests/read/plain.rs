@@ -1,13 +1,10 @@
 //! Plain text and Unicode, as input and the canonical text it means.
 
-use veracas_parser::{Options, Source, parse, read};
+use veracas_parser::{Dialect, Options, Source, parse, read};
 
 #[track_caller]
 fn check(input: &str, expected: &str) {
-    let printed =
-        |text| parse(text).map_or_else(|error| error.to_string(), |syntax| syntax.to_string());
-    assert_eq!(printed(input), expected, "reading {input}");
-    assert_eq!(printed(expected), expected, "reading back");
+    crate::check_in(Dialect::Auto, input, expected);
 }
 
 #[test]
@@ -66,6 +63,8 @@ fn assumptions_in_words() {
         ("a, b > 0", "a > 0 and b > 0"),
         ("k odd", "k in Z and mod(k, 2) = 1"),
         ("n in integers", "n in Z"),
+        (r"n \text{ is a positive integer}", "n > 0 and n in Z"),
+        (r"m, n \in \mathbb{N}", "m in N and n in N"),
     ] {
         let reading = read(&[Source::Assumption(input)], &Options::default()).unwrap();
         assert_eq!(reading.parsed[0].syntax.to_string(), expected);
@@ -81,4 +80,56 @@ fn a_bound_constant_is_a_variable_in_the_whole_call() {
     let reading = read(&sources, &Options::default()).unwrap();
     assert_eq!(reading.parsed[0].syntax.variables().len(), 1);
     assert_eq!(reading.scope.print(&parse("2*i").unwrap()), "2*sqrt(-1)");
+}
+
+#[test]
+fn notation_from_paper() {
+    check("d/dx sin(x)*x", "diff(sin(x)*x, x)");
+    check(
+        "d^2y/dx^2 = dy/dx + y",
+        "diff(y(x), x, 2) = diff(y(x), x) + y",
+    );
+    check("atan(dy/dx)", "atan(dy/dx)");
+    check(
+        "∫_0^1 x² dx + ∑_{k=1}^{n} k",
+        "integrate(x^2, x, 0, 1) + sum(k, k, 1, n)",
+    );
+    check("lim_{x->0} sin(x)/x", "limit(sin(x)/x, x, 0)");
+    check(
+        "log_2(8) + log₂ x + log_price",
+        "log(8, 2) + log(x, 2) + log_price",
+    );
+    check("17 ≡ 2 (mod 5)", "mod(17, 5) = mod(2, 5)");
+    check("x = 2 or -2", "x = 2 or x = -2");
+    check("2½ + 1,000,000", "2 + 1/2 + 1000000");
+    check("101_2", "1*2^2 + 0*2 + 1");
+    check("x[0] + gcd(12,100)", "x_0 + gcd(12, 100)");
+    check("5 cm", "5 [cm]");
+    check("\u{feff}```\r\nx\u{a0}+ 1\r\n- 2\r\n```", "x + 1 - 2");
+}
+
+#[test]
+fn names_have_one_spelling() {
+    for (input, expected) in [
+        (r"\theta", "theta"),
+        ("θ₁", "theta_1"),
+        ("x_{1}", "x_1"),
+        (r"V_\text{out}", "V_out"),
+        ("Δt", "Delta_t"),
+    ] {
+        assert_eq!(veracas_parser::name(input).as_deref(), Ok(expected));
+    }
+    assert!(veracas_parser::name("x + 1").is_err());
+}
+
+#[test]
+fn one_text_settles_how_another_is_read() {
+    for (texts, expected) in [
+        ([r"\frac{x}{y}", "xy + 1"], "x*y + 1"),
+        (["(1, 2]", "(1, 2)"], "open_interval(1, 2)"),
+        (["a + 1", "a(b + c)"], "a*(b + c)"),
+    ] {
+        let reading = read(&texts.map(Source::Expression), &Options::default()).unwrap();
+        assert_eq!(reading.parsed[1].syntax.to_string(), expected);
+    }
 }
