@@ -6,6 +6,7 @@ pub mod domain;
 mod expand;
 mod expr;
 pub mod functions;
+pub mod matrix;
 pub mod number_theory;
 pub mod poly;
 pub mod rational;

@@ -2,6 +2,7 @@
 
 pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
+pub(crate) mod matrix;
 pub(crate) mod primes;
 mod translation;
 mod value;

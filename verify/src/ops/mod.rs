@@ -2,6 +2,7 @@
 
 mod check_steps;
 mod export;
+mod matrix;
 mod number_theory;
 mod parse;
 mod verify_claim;
@@ -9,6 +10,7 @@ mod verify_equal;
 
 pub use check_steps::{CheckSteps, StepsDetails, Transition};
 pub use export::{Export, ExportDetails, ExportTarget};
+pub use matrix::{Eigenpair, Matrix, MatrixDetails, MatrixOp};
 pub use number_theory::{NumberTheory, NumberTheoryDetails, NumberTheoryOp};
 pub use parse::{Parse, ParseDetails};
 pub use verify_claim::VerifyClaim;

@@ -15,6 +15,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Simplify>(),
         Tool::of::<ops::Rewrite>(),
         Tool::of::<ops::Differentiate>(),
+        Tool::of::<ops::Matrix>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),

@@ -18,7 +18,7 @@ pub(super) fn require_nodes(counts: &[usize], budget: &Budget) -> Result<(), Exh
 
 /// How an array is written. A vector or a tuple is held as one column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Vector,
     Tuple,
     Matrix,
@@ -26,7 +26,7 @@ pub(super) enum Form {
 
 /// Never empty.
 #[derive(Clone, Debug)]
-pub(super) struct Array {
+pub(crate) struct Array {
     pub form: Form,
     pub columns: usize,
     /// Row by row.

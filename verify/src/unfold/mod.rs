@@ -5,7 +5,7 @@
 //! their subterms are shared: walk the result by [`Syntax::identity`].
 
 mod arithmetic;
-mod array;
+pub(crate) mod array;
 mod determinant;
 mod distribution;
 mod formula;
