@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use veracas_parser::Function::{self, *};
-use veracas_parser::{Constant, Name};
+use veracas_parser::Name;
+use veracas_parser::Relation::{Equal, Greater, GreaterEqual, Less, LessEqual};
 
 use crate::simplify::is_too_big;
 use crate::{Context, Expr, Kind, Stop, distribute};
@@ -148,6 +149,18 @@ impl Differentiator<'_> {
 
     fn of_call(&mut self, call: &Expr, function: Function, args: &[Expr]) -> Result<Expr, Stop> {
         let u = &args[0];
+        if matches!(function, Min | Max) {
+            let beats = if function == Min {
+                LessEqual
+            } else {
+                GreaterEqual
+            };
+            let pieces = args.iter().enumerate().map(|(k, arg)| {
+                let wins = args[k + 1..].iter().map(|later| arg.compare(beats, later));
+                Ok((self.of(arg)?, Expr::and(wins)))
+            });
+            return Ok(Expr::piecewise(pieces.collect::<Result<Vec<_>, Stop>>()?));
+        }
         let is_analytic = !matches!(function, Abs | Sign | Re | Im | Arg | Conjugate);
         if is_analytic || self.context.signs(u).is_real() {
             return self.chain(args, |k| {
@@ -215,22 +228,6 @@ fn partial(call: &Expr, function: Function, args: &[Expr], k: usize) -> Option<E
         Sign | Im | Arg | Heaviside | Floor | Ceiling | Trunc | Round => Expr::zero(),
         Mod if k == 0 => Expr::one(),
         Mod => -(u / z).floor(),
-        Min | Max => {
-            // Of arguments that tie on an interval, only the first counts.
-            use veracas_parser::Relation::{Greater, GreaterEqual, Less, LessEqual};
-            let (strictly, weakly) = if function == Min {
-                (Less, LessEqual)
-            } else {
-                (Greater, GreaterEqual)
-            };
-            let others = args.iter().enumerate().filter(|(j, _)| *j != k);
-            let wins = others
-                .map(|(j, other)| args[k].compare(if j < k { strictly } else { weakly }, other));
-            Expr::piecewise([
-                (Expr::one(), Expr::and(wins)),
-                (Expr::zero(), Expr::boolean(true)),
-            ])
-        }
         Factorial => call * psi(u + 1),
         Binomial if k == 0 => match z.as_i64() {
             Some(count @ 0..=64) => {
@@ -261,8 +258,8 @@ fn partial(call: &Expr, function: Function, args: &[Expr], k: usize) -> Option<E
         Erfc => (-u.pow(2)).exp() * -2 / root_pi(),
         Erfi => u.pow(2).exp() * 2 / root_pi(),
         ErfInv => call.pow(2).exp() * root_pi() / 2,
-        FresnelS => (Expr::constant(Constant::Pi) * u.pow(2) / 2).sin(),
-        FresnelC => (Expr::constant(Constant::Pi) * u.pow(2) / 2).cos(),
+        FresnelS => (Expr::pi() * u.pow(2) / 2).sin(),
+        FresnelC => (Expr::pi() * u.pow(2) / 2).cos(),
         Ei => u.exp() / u,
         ExpInt if is_last => -with_first(u - 1),
         Li => u.log().recip(),
@@ -289,9 +286,10 @@ fn partial(call: &Expr, function: Function, args: &[Expr], k: usize) -> Option<E
             u * &args[k - 3] / &args[3] * Expr::call(AppellF1, raised)
         }
         EllipticK | EllipticF | EllipticE | EllipticPi => elliptic_partial(call, function, args, k),
-        RealRoot | Gcd | Lcm | Factorial2 | Stirling1 | Stirling2 | Bell | Partitions
-        | Fibonacci | Lucas | Harmonic | Polygamma | UpperGamma | LowerGamma | Zeta | Polylog
-        | ExpInt | LambertW | BesselJ | BesselY | BesselI | BesselK | Hyp2f1 | AppellF1 => {
+        Min | Max | RealRoot | Gcd | Lcm | Factorial2 | Stirling1 | Stirling2 | Bell
+        | Partitions | Fibonacci | Lucas | Harmonic | Polygamma | UpperGamma | LowerGamma
+        | Zeta | Polylog | ExpInt | LambertW | BesselJ | BesselY | BesselI | BesselK | Hyp2f1
+        | AppellF1 => {
             return None;
         }
     })
@@ -300,7 +298,6 @@ fn partial(call: &Expr, function: Function, args: &[Expr], k: usize) -> Option<E
 /// There is no `Ai'` or `Bi'` among the functions, so they are written in Bessel functions of
 /// order 2/3, on each half of the real line.
 fn airy_slope(function: Function, x: &Expr) -> Expr {
-    use veracas_parser::Relation::{Greater, Less};
     let bessel = |kind, sign: i64, x: &Expr| {
         Expr::call(
             kind,
@@ -324,7 +321,7 @@ fn airy_slope(function: Function, x: &Expr) -> Expr {
     Expr::piecewise([
         (right, x.compare(Greater, 0)),
         (left, x.compare(Less, 0)),
-        (middle, x.compare(veracas_parser::Relation::Equal, 0)),
+        (middle, x.compare(Equal, 0)),
     ])
 }
 

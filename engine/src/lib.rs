@@ -9,10 +9,14 @@ pub mod functions;
 pub mod matrix;
 pub mod number_theory;
 pub mod poly;
+#[cfg(test)]
+mod properties;
 pub mod rational;
 pub mod rewrite;
 pub mod simplify;
 mod stop;
+#[cfg(test)]
+mod testing;
 pub mod zero;
 
 pub use context::{Context, Signs};

@@ -6,6 +6,8 @@ mod function_bounds;
 mod integrality;
 mod range;
 mod signs;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -11,6 +11,8 @@ mod operators;
 mod parts;
 mod pow;
 pub(crate) mod radical;
+#[cfg(test)]
+mod tests;
 mod to_syntax;
 mod traverse;
 

@@ -6,6 +6,7 @@ use veracas_numeric::integer::{gcd, lcm};
 use veracas_numeric::{Integer, Rational};
 use veracas_parser::{Constant, Function, Name};
 
+use super::to_syntax::precedence;
 use super::{Expr, Kind};
 use crate::Stop;
 
@@ -192,9 +193,15 @@ impl Expr {
 
     /// A matter of form, not of value: true of exactly one of `a` and `-a`, unless they are 0.
     pub fn looks_negative(&self) -> bool {
-        let terms = self.terms();
-        let leader = terms.iter().find(|term| !term.is_number());
-        *leader.unwrap_or(&terms[0]).coefficient() < Rational::ZERO
+        let leader = match self.terms() {
+            [only] => Some(only),
+            [number, other] if number.is_number() => Some(other),
+            terms => terms
+                .iter()
+                .filter(|term| !term.is_number())
+                .min_by_key(|term| precedence(term)),
+        };
+        leader.is_some_and(|term| *term.coefficient() < Rational::ZERO)
     }
 
     /// Whether it is a positive constant on its face, such as `2*pi + sqrt(3)`.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use veracas_numeric::integer::{BitTest, UnsignedAbs, gcd};
+use veracas_numeric::integer::{BitTest, UnsignedAbs, gcd, lcm};
 use veracas_numeric::{Integer, Rational};
 
 use super::pow::rational_power;
@@ -132,4 +132,48 @@ pub(super) fn normalise<'a>(
     });
     let roots = roots.collect();
     (outside, roots)
+}
+
+/// The roots among `factors` as one root of a fraction, with the new coefficient, if that has
+/// fewer digits: `(21/20)^(1/12)` for `2^(5/6)*1025390625^(1/12)/10`. It is not in normal form.
+pub(super) fn as_one_root(coefficient: &Rational, factors: &[Expr]) -> Option<(Rational, Expr)> {
+    const HIGHEST_INDEX: u16 = 1_000;
+    let roots: Vec<_> = factors.iter().filter_map(parts).collect();
+    let index = roots.iter().fold(Integer::ONE, |all, (_, by)| {
+        lcm(&all, &by.denominator().clone().into())
+    });
+    if index <= 2.into() || index > HIGHEST_INDEX.into() {
+        return None;
+    }
+    let mut outside = coefficient.clone();
+    let mut counts = Vec::new();
+    for (prime, mut by) in coprime_powers(roots.iter().copied()) {
+        if (Integer::from(coefficient.denominator().clone()) % &prime).is_zero() {
+            outside *= Rational::from(prime.clone());
+            by -= Rational::ONE;
+        }
+        counts.push((prime, (by * Rational::from(index.clone())).floor()));
+    }
+    let common = counts
+        .iter()
+        .fold(Integer::ZERO, |all, (_, count)| gcd(&all, count));
+    let radicand = counts
+        .into_iter()
+        .fold(Rational::ONE, |all, (prime, count)| {
+            all * rational_power(&prime.into(), &(count / &common))
+        });
+    let bits = |x: &Rational| x.numerator().unsigned_abs().bit_len() + x.denominator().bit_len();
+    // A root costs some six characters beside its radicand.
+    let before = bits(coefficient)
+        + roots
+            .iter()
+            .map(|(base, _)| base.bit_len() + 20)
+            .sum::<usize>();
+    (bits(&outside) + bits(&radicand) + 28 < before).then(|| {
+        let exponent = Rational::from(common) / Rational::from(index);
+        (
+            outside,
+            Expr::raw(Kind::Pow(radicand.into(), exponent.into())),
+        )
+    })
 }

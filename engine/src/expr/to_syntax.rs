@@ -18,24 +18,7 @@ impl Expr {
     pub fn ordered_terms(&self) -> Vec<&Self> {
         let mut terms: Vec<_> = self.terms().iter().collect();
         let constant = self.is_constant();
-        terms.sort_by_cached_key(|term| {
-            let powers: Vec<_> = term
-                .factors()
-                .iter()
-                .filter(|f| !f.is_constant())
-                .map(weighted)
-                .collect();
-            let degree = powers
-                .iter()
-                .fold(Rational::ZERO, |sum, (_, by)| sum + &by.0);
-            let imaginary = term.factors().iter().any(|factor| factor.is(Constant::I));
-            (
-                imaginary,
-                Reverse(degree),
-                powers,
-                term.is_number() != constant,
-            )
-        });
+        terms.sort_by_cached_key(|term| (precedence(term), term.is_number() != constant));
         if let [first, second] = terms[..]
             && first.coefficient().is_negative()
             && !second.coefficient().is_negative()
@@ -45,6 +28,21 @@ impl Expr {
         }
         terms
     }
+}
+
+/// What orders a term among the others. It does not depend on the coefficient.
+pub(super) fn precedence(term: &Expr) -> impl Ord + '_ {
+    let powers: Vec<_> = term
+        .factors()
+        .iter()
+        .filter(|f| !f.is_constant())
+        .map(weighted)
+        .collect();
+    let degree = powers
+        .iter()
+        .fold(Rational::ZERO, |sum, (_, by)| sum + &by.0);
+    let imaginary = term.factors().iter().any(|factor| factor.is(Constant::I));
+    (imaginary, Reverse(degree), powers)
 }
 
 /// What orders a factor among those of other terms: its base, and its share of the degree.
@@ -198,6 +196,11 @@ impl Writer {
                 }
                 _ => above.push(factor.clone()),
             }
+        }
+        if let Some((outside, root)) = radical::as_one_root(&coefficient, &above) {
+            above.retain(|factor| radical::parts(factor).is_none());
+            above.insert(0, root);
+            coefficient = outside;
         }
         // `sqrt(2)/(2*sqrt(pi))` is written `1/sqrt(2*pi)`.
         if below

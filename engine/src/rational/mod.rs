@@ -13,6 +13,7 @@ use crate::poly::{Factored, Poly, RationalFunction};
 use crate::{Context, Expr, Kind, Stop};
 
 const BYTES_PER_COEFFICIENT: u64 = 256;
+const HIGHEST_SPLIT_MULTIPLE: u8 = 12;
 
 impl Kernels {
     /// The numerator and the denominator, with integer coefficients.
@@ -29,7 +30,7 @@ impl Kernels {
         let below = self
             .try_expr(fraction.denominator(), context)?
             .scale(&scale);
-        Ok(if below.ordered_terms()[0].looks_negative() {
+        Ok(if below.looks_negative() {
             (-above, -below)
         } else {
             (above, below)
@@ -98,7 +99,23 @@ pub fn factor(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
             factors.push(given.clone());
             continue;
         }
-        let mut kernels = Kernels::new(&[base]);
+        // With `exp(x)` as its kernel, `exp(2*x) - 1` has factors.
+        let finer =
+            base.find_all(|node| matches!(node.kind(), Kind::Pow(_, by) if !by.is_number()));
+        let finer: Vec<Expr> = finer
+            .iter()
+            .flat_map(|power| {
+                let (base, exponent) = power.as_power();
+                let multiples = exponent
+                    .terms()
+                    .iter()
+                    .filter(|term| term.content() <= HIGHEST_SPLIT_MULTIPLE.into());
+                multiples
+                    .map(|term| base.pow(term.split_coefficient().1))
+                    .collect::<Vec<_>>()
+            })
+            .collect();
+        let mut kernels = Kernels::new(&finer.iter().chain([base]).collect::<Vec<_>>());
         let fraction = kernels.reduced_fraction(base, context)?;
         let factored = kernels.factored(&fraction, context)?;
         factors.extend(

@@ -101,7 +101,11 @@ fn divisor_penalty(base: &Expr, exponent: &Expr) -> usize {
     let degree = |term: &Expr| {
         term.symbolic_factors()
             .iter()
-            .map(|factor| factor.as_power().1.as_i64().unwrap_or(1).clamp(0, 4) as usize)
+            .map(|factor| {
+                factor.as_power().1.as_i64().map_or(1, |count| {
+                    count.unsigned_abs().min(4) + u64::from(count < 0)
+                }) as usize
+            })
             .sum::<usize>()
     };
     match exponent.as_i64() {
@@ -134,6 +138,9 @@ fn power(base: &Expr, exponent: &Expr) -> usize {
         Some((1, 1)) => operand(base),
         Some((1, 2)) if is_surd(base) => cost(base) + 6 + SURD_PENALTY,
         Some((1, 2)) => cost(base) + 6,
+        _ if base.has_i() && base.is_constant() && exponent.is_constant() => {
+            operand(base) + operand(exponent) + 2 * SURD_PENALTY
+        }
         _ => operand(base) + operand(exponent) + 1,
     }
 }

@@ -9,6 +9,8 @@ mod forms;
 mod gamma;
 mod powers;
 mod refine;
+#[cfg(test)]
+mod tests;
 mod trig;
 
 use std::collections::BTreeMap;
@@ -139,6 +141,7 @@ struct Simplifier<'a> {
     work: usize,
 }
 
+/// A product of whole powers of names and numbers.
 fn is_monomial(expr: &Expr) -> bool {
     expr.factors()
         .iter()

@@ -18,6 +18,7 @@ use crate::number::{self, Values};
 use crate::operation::{Operation, Options};
 use crate::report::{NoDetails, Report};
 use crate::setting::Setting;
+use crate::unfold::unfold;
 use crate::{check, text, worker};
 
 /// Works out an expression exactly, and to any number of digits.
@@ -61,7 +62,11 @@ impl Operation for Evaluate {
 
     fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
         let (expr, values, general) = read_with_values(&self.expr, &self.at, None, call)?;
-        let mut done = carry_out(&without_plus_minus(&expr), &general, call)?;
+        let mut done = carry_out(
+            &without_plus_minus(&with_arrays(&expr, &values, call)?),
+            &general,
+            call,
+        )?;
         let input = without_plus_minus(&done.syntax.substitute(&values));
         let assumptions: Vec<_> = general
             .assumptions
@@ -119,7 +124,7 @@ pub(super) fn read_with_values<'a>(
     var.map(|text| variable("var", text)).transpose()?;
     let bound: Vec<&str> = at.keys().map(String::as_str).chain(var).collect();
     let texts: Vec<String> = at.values().cloned().collect();
-    let ([expr, given], setting) = call.read(
+    let ([expr, given], setting) = call.read_as_written(
         [Argument::One("expr", expr), Argument::Many("at", &texts)],
         &bound,
     )?;
@@ -130,13 +135,23 @@ pub(super) fn read_with_values<'a>(
                 "The value of `{name}` in `at` is a formula. Give a number or an expression."
             )));
         }
-        if values.insert(name.clone(), value.clone()).is_some() {
+        if values
+            .insert(name.clone(), unfold(value, call.budget)?)
+            .is_some()
+        {
             return Err(Refusal::Invalid(format!(
                 "`at` gives `{name}` twice, under two spellings. Keep one."
             )));
         }
     }
     Ok((expr.syntax, values, setting))
+}
+
+/// Puts in the values that are lists or matrices, and writes out the operations on them.
+pub(super) fn with_arrays(expr: &Syntax, values: &Values, call: &Call) -> Result<Syntax, Refusal> {
+    let mut arrays = values.clone();
+    arrays.retain(|_, value| matches!(value.node(), Node::List(_) | Node::Tuple(_)));
+    unfold(&expr.substitute(&arrays), call.budget)
 }
 
 fn exact(entry: &Syntax, context: &Context) -> Result<Syntax, Stop> {

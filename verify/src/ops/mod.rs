@@ -1,5 +1,7 @@
 //! The operations: each pairs an engine call with its check.
 
+#[cfg(test)]
+mod algebra_tests;
 mod check_steps;
 mod export;
 mod matrix;

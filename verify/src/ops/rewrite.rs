@@ -9,14 +9,15 @@ use veracas_engine::rewrite::{collect, factor_modulo, horner, logs, to_exp, to_t
 use veracas_engine::{Context, Expr, Stop, expand, rational, simplify};
 use veracas_numeric::primes::is_prime_u64;
 use veracas_numeric::{Budget, Field};
-use veracas_parser::{Name, Syntax};
+use veracas_parser::{Composite, Name, Node, Relation, Syntax};
 
 use super::entries::{Rewritten, fit, is_reordering, map_entries, without_plus_minus};
-use super::evaluate::read_with_values;
+use super::evaluate::{read_with_values, with_arrays};
 use super::operations::carry_out;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Call, variable_or_only};
-use crate::claim::shape::is_scalar;
+use crate::claim::shape::{comparison, is_scalar};
+use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
 use crate::report::{NoDetails, Report};
 use crate::{check, text, worker};
@@ -118,7 +119,25 @@ impl Operation for Rewrite {
         }
         let (expr, values, setting) =
             read_with_values(&self.expr, &self.at, self.var.as_deref(), call)?;
-        let done = carry_out(&expr, &setting, call)?;
+        let is_literal = self.form == Form::Substitute
+            && !expr.any(|node| {
+                matches!(
+                    node,
+                    Node::Composite(
+                        Composite::Grad | Composite::Div | Composite::Curl | Composite::Laplacian,
+                        _
+                    )
+                )
+            });
+        let done = carry_out(
+            &if is_literal {
+                expr.clone()
+            } else {
+                with_arrays(&expr, &values, call)?
+            },
+            &setting,
+            call,
+        )?;
         let input = done.syntax.substitute(&values);
         if self.form == Form::Substitute {
             let shown = call.show(&input)?;
@@ -194,8 +213,43 @@ impl Operation for Rewrite {
             };
             return Ok(Answer::unchanged(message, NoDetails {}).result(&call.show(&expr)?));
         }
-        done.after(Rewritten::check(&input, &answer, &setting, call)?)
-            .answer(NoDetails {}, &setting, call)
+        // Partial fractions take the parameters to be in general position, and say so.
+        let mut general = Vec::new();
+        if self.form == Form::Apart {
+            let needed =
+                Domain::of(&answer, &setting)?.beyond(&Domain::of(&input, &setting)?, &setting)?;
+            let parts = needed.iter().flat_map(nonzero_factors);
+            general = domain::tidy(
+                &parts
+                    .filter(|part| !part.mentions(&var))
+                    .collect::<Vec<_>>(),
+                &setting,
+            )?;
+        }
+        let mut result = done.after(Rewritten::check(
+            &input,
+            &answer,
+            &setting.assuming(&general),
+            call,
+        )?);
+        result.conditions.extend(general);
+        result.answer(NoDetails {}, &setting, call)
+    }
+}
+
+/// `a*b != 0` as `a != 0` and `b != 0`.
+fn nonzero_factors(condition: &Syntax) -> Vec<Syntax> {
+    match comparison(condition) {
+        Some((left, Relation::NotEqual, zero))
+            if *zero == Syntax::integer(0) && matches!(left.node(), Node::Product(_)) =>
+        {
+            let each = left
+                .children()
+                .into_iter()
+                .map(|factor| factor.clone().compare(Relation::NotEqual, zero.clone()));
+            each.flat_map(|part| nonzero_factors(&part)).collect()
+        }
+        _ => vec![condition.clone()],
     }
 }
 
@@ -228,9 +282,9 @@ fn in_form(
         Form::Exp => to_exp(&value, context)?,
         Form::Trig => {
             let direct = to_trig(&value, context)?;
-            let exponentials = |expr: &Expr| expr.find_all(|node| node.as_exp().is_some()).len();
+            let exponentials = |expr: &Expr| expr.find_all(|node| node.as_exp().is_some());
             Some(simplify(&direct, context)?)
-                .filter(|short| exponentials(short) <= exponentials(&direct))
+                .filter(|short| exponentials(short).iter().all(|power| direct.has(power)))
                 .unwrap_or(direct)
         }
         Form::Substitute => value,

@@ -69,11 +69,12 @@ impl Operation for Simplify {
         let ([expr], setting) = call.read([Argument::One("expr", &self.expr)], &[])?;
         let done = carry_out(&without_plus_minus(&expr.syntax), &setting, call)?;
         let input = &done.syntax;
+        let is_worked_out = done.is_changed() || expr.syntax != expr.written;
         let setting = fit(input, &setting, call)?;
         let context = setting.context()?;
         let mut standard = None;
         let answer = map_entries(input, &mut |entry| {
-            let limit = if done.is_changed() {
+            let limit = if is_worked_out {
                 usize::MAX
             } else {
                 length(entry, call)
@@ -96,7 +97,7 @@ impl Operation for Simplify {
         if self.alternatives && is_scalar(input) {
             details.alternatives = other_forms(input, &text, &context, &setting, call)?;
         }
-        if done.is_changed() || !is_reordering(&text, &call.print(input)) {
+        if is_worked_out || !is_reordering(&text, &call.print(input)) {
             return done
                 .after(Rewritten::check(input, &answer, &setting, call)?)
                 .answer(details, &setting, call);
