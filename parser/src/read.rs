@@ -47,7 +47,11 @@ fn texts<'a>(source: &'a Source<'a>) -> &'a [&'a str] {
 }
 
 /// `code` gives, for each text in turn, its dialect if it is code.
-fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect, code: &mut impl Iterator<Item = Option<Dialect>>) -> InPart<Vec<Lexed<'a>>> {
+fn lex_source<'a>(
+    source: &'a Source<'a>,
+    dialect: Dialect,
+    code: &mut impl Iterator<Item = Option<Dialect>>,
+) -> InPart<Vec<Lexed<'a>>> {
     if let Some(part) = texts(source).iter().position(|text| text.len() > MAX_BYTES) {
         return Err((
             part,
@@ -59,11 +63,26 @@ fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect, code: &mut impl Iter
         ));
     }
     // An assumption in words, or with `in`, is read as plain text beside any code.
-    let code: Vec<_> = texts(source).iter().zip(code).map(|(text, code)| code.filter(|code| !matches!(source, Source::Assumption(_)) || (Sentence::split(text).is_none() && code::reads_as(text, *code)))).collect();
+    let code: Vec<_> = texts(source)
+        .iter()
+        .zip(code)
+        .map(|(text, code)| {
+            code.filter(|code| {
+                !matches!(source, Source::Assumption(_))
+                    || (Sentence::split(text).is_none() && code::reads_as(text, *code))
+            })
+        })
+        .collect();
     let mut bare: Vec<_> = texts(source)
         .iter()
         .zip(&code)
-        .map(|(text, code)| if code.is_some() { Cow::Borrowed(*text) } else { margins::without_fences(text) })
+        .map(|(text, code)| {
+            if code.is_some() {
+                Cow::Borrowed(*text)
+            } else {
+                margins::without_fences(text)
+            }
+        })
         .collect();
     if matches!(source, Source::Derivation(_)) {
         margins::strip_marks(&mut bare);
@@ -71,7 +90,14 @@ fn lex_source<'a>(source: &'a Source<'a>, dialect: Dialect, code: &mut impl Iter
     bare.into_iter()
         .enumerate()
         .map(|(part, text)| match code[part] {
-            Some(code) => Ok(Lexed { text, dialect: code, statements: Vec::new(), sentence: None, traps: Vec::new(), code_by_name: Some(code == dialect) }),
+            Some(code) => Ok(Lexed {
+                text,
+                dialect: code,
+                statements: Vec::new(),
+                sentence: None,
+                traps: Vec::new(),
+                code_by_name: Some(code == dialect),
+            }),
             None => lex_text(text, source, dialect).map_err(|fault| (part, fault)),
         })
         .collect()
@@ -177,7 +203,12 @@ impl Lexed<'_> {
     }
 
     fn manner<'s>(&self, scope: &'s Scope, usage: &'s Usage) -> Option<Manner<'s>> {
-        self.code_by_name.map(|by_name| Manner { dialect: self.dialect, by_name, scope, renamed: &usage.declared })
+        self.code_by_name.map(|by_name| Manner {
+            dialect: self.dialect,
+            by_name,
+            scope,
+            renamed: &usage.declared,
+        })
     }
 
     fn notes(&self) -> Notes {
@@ -231,7 +262,11 @@ fn parse_derivation(parts: &[Lexed], scope: &Scope, usage: &Usage) -> InPart<Par
         let mut noted = lexed.notes();
         if let Some(manner) = lexed.manner(scope, usage) {
             let (rows, traps) = code::rows(&lexed.text, manner).map_err(|fault| (part, fault))?;
-            steps.extend(rows.into_iter().map(|(link, syntax)| derivation::Step { link, syntax, part }));
+            steps.extend(rows.into_iter().map(|(link, syntax)| derivation::Step {
+                link,
+                syntax,
+                part,
+            }));
             noted = Notes::new(traps);
         }
         for (link, tokens) in lexed

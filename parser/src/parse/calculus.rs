@@ -92,7 +92,11 @@ impl Parser<'_> {
             None => Some((
                 self.peek(ahead + 1)
                     .name()
-                    .filter(|var| self.peek(ahead).is_differential() && !self.is_function(var))?
+                    .filter(|var| {
+                        self.peek(ahead).is_differential()
+                            && &***var != "d"
+                            && !self.is_function(var)
+                    })?
                     .clone(),
                 2,
             )),
