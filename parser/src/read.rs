@@ -11,7 +11,7 @@ use crate::fault::{Fallible, Fault, MAX_BYTES, fault};
 use crate::layout::{derivation, margins, rows};
 use crate::lex::{self, Kind, Token};
 use crate::parse::{Notes, Parser, as_set, is_interval};
-use crate::scope::Usage;
+use crate::scope::{Usage, spell_out_dependence};
 use crate::{
     Constant, Dialect, Name, Node, ParseError, Parsed, Reading, Scope, Source, Span, Syntax, Trap,
     traps,
@@ -114,13 +114,14 @@ fn lex_text<'a>(mut text: Cow<'a, str>, source: &Source, asked: Dialect) -> Fall
         _ => Dialect::Plain,
     };
     let is_latex = dialect == Dialect::Latex;
+    let mut traps = Vec::new();
     if is_derivation && !text.contains("\\begin") {
-        margins::strip_remarks(&mut text);
+        traps = margins::strip_remarks(&mut text);
     }
     let read = &text[..sentence
         .as_ref()
         .map_or(text.len(), |sentence| sentence.subjects.end)];
-    let mut traps = Vec::new();
+
     let tokens = if is_latex {
         lex::latex::tokens(read)?
     } else {
@@ -243,6 +244,7 @@ impl Lexed<'_> {
         let syntax = match &self.sentence {
             Some(sentence) => sentence.about(&syntax)?,
             None if is_assumption => conjoin(syntax),
+            None if matches!(syntax.node(), Node::List(_)) => derivation::as_alternatives(syntax),
             None => syntax,
         };
         let unit = notes.only_unit()?;
@@ -363,6 +365,7 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError
             scope.declare_all(&parsed.syntax) | changed
         }) {
             read_pairs_as_intervals(&mut parsed);
+            spell_out_dependence(&mut parsed, &declared);
             traps::complete(&mut parsed, &declared);
             return Ok(Reading { parsed, scope });
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::callee::is_infinite;
 use crate::lex::{Bracket, Kind, Token};
-use crate::{Constant, Name, Node, Syntax};
+use crate::{Constant, Name, Node, Parsed, Syntax};
 
 /// The meanings of a call's names. An answer is printed and read back in its call's scope.
 #[derive(Clone, Debug, Default)]
@@ -82,6 +82,45 @@ impl Scope {
                     .cloned(),
             );
         }
+    }
+}
+
+/// Where a call has `dy/dx`, its bare `y` is `y(x)` too, as in `d/dx y^2 = 2y dy/dx`.
+pub(crate) fn spell_out_dependence(parsed: &mut [Parsed], declared: &BTreeSet<Name>) {
+    let (mut functions, mut independent) = (BTreeMap::new(), declared.clone());
+    for source in parsed.iter() {
+        source.syntax.walk(|syntax| {
+            let Node::Derivative { body, var, .. } = syntax.node() else {
+                return;
+            };
+            independent.insert(var.clone());
+            if let Node::Unknown {
+                name,
+                primes: 0,
+                args,
+            } = body.node()
+                && matches!(args.as_slice(), [only] if *only == Syntax::variable(var.clone()))
+            {
+                functions
+                    .entry(name.clone())
+                    .and_modify(|known: &mut Option<Syntax>| {
+                        *known = known.take().filter(|known| known == body)
+                    })
+                    .or_insert(Some(body.clone()));
+            }
+        });
+    }
+    let functions: BTreeMap<_, _> = functions
+        .into_iter()
+        .filter_map(|(name, function)| Some((name, function?)))
+        .filter(|(name, _)| !independent.contains(name))
+        .collect();
+    for source in parsed.iter_mut().filter(|_| !functions.is_empty()) {
+        source.syntax = source.syntax.substitute(&functions);
+        source
+            .members
+            .iter_mut()
+            .for_each(|member| member.syntax = member.syntax.substitute(&functions));
     }
 }
 

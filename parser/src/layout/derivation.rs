@@ -1,10 +1,12 @@
 //! The members of a derivation, which are all expressions or all relations.
 
+use std::collections::BTreeSet;
+
 use super::rows::outermost;
 use crate::assumption::is_statement;
 use crate::fault::{Fault, fault};
 use crate::lex::{Kind, Token};
-use crate::{Link, Member, Node, Relation, Span, Syntax};
+use crate::{Link, Member, Name, Node, Relation, Span, Syntax};
 
 const MAX_STEPS: usize = 10_000;
 
@@ -45,43 +47,82 @@ pub(crate) struct Step {
     pub part: usize,
 }
 
-/// A step that stands for a system, or for alternatives: `x = 1, y = 2`, or `x = 1, x = 2`.
-fn as_formula(syntax: Syntax) -> Syntax {
-    let Node::List(items) = syntax.node() else {
+/// The `x` of `x = 2`.
+fn subject(equation: &Syntax) -> Option<&Name> {
+    let Node::Chain(left, links) = equation.node() else {
+        return None;
+    };
+    let Node::Variable(name) = left.node() else {
+        return None;
+    };
+    links
+        .iter()
+        .all(|(relation, _)| *relation == Relation::Equal)
+        .then_some(name)
+}
+
+/// Roots listed as `x = 1, x = 2` or `x = 1, 2`, joined by `or`. Anything else is left as it is.
+pub(crate) fn as_alternatives(syntax: Syntax) -> Syntax {
+    let (Node::List(items) | Node::And(items)) = syntax.node() else {
         return syntax;
     };
-    let subject = |item: &Syntax| match item.node() {
-        Node::Chain(subject, links)
-            if links
-                .iter()
-                .all(|(relation, _)| *relation == Relation::Equal)
-                && matches!(subject.node(), Node::Variable(_)) =>
-        {
-            Some(subject.clone())
-        }
-        _ => None,
+    let Some(name) = items.first().and_then(subject) else {
+        return syntax;
     };
-    let node = match items.first().and_then(subject) {
-        Some(first)
-            if items.iter().all(|item| {
-                subject(item).map_or(!is_statement(item), |other| {
-                    other == first && item.variables().len() == 1
-                })
-            }) =>
-        {
-            let equation = |item: &Syntax| {
-                if is_statement(item) {
-                    item.clone()
-                } else {
-                    first.clone().compare(Relation::Equal, item.clone())
-                }
-            };
-            Node::Or(items.iter().map(equation).collect())
-        }
-        _ if items.len() > 1 && items.iter().all(is_statement) => Node::And(items.clone()),
-        _ => return syntax,
+    let is_root = |item: &Syntax| {
+        subject(item).map_or(
+            !is_statement(item) && matches!(syntax.node(), Node::List(_)),
+            |other| other == name && item.variables().len() == 1,
+        )
     };
-    Syntax::new(node, syntax.span)
+    if items.len() < 2 || !items.iter().all(is_root) {
+        return syntax;
+    }
+    let equation = |item: &Syntax| {
+        if is_statement(item) {
+            item.clone()
+        } else {
+            Syntax::variable(name.clone()).compare(Relation::Equal, item.clone())
+        }
+    };
+    Syntax::new(Node::Or(items.iter().map(equation).collect()), syntax.span)
+}
+
+/// `x_1 = 2, x_2 = 3` or `x_{1,2} = ±1` with `x` for each numbered root, if `x` is among the
+/// `unknowns` and they are not.
+fn without_root_numbers(step: &Syntax, unknowns: &BTreeSet<Name>) -> Syntax {
+    match step.node() {
+        Node::List(_) | Node::And(_) | Node::Or(_) => {
+            step.map(|item| without_root_numbers(item, unknowns))
+        }
+        Node::Chain(left, links) => {
+            let stem = subject(step)
+                .filter(|name| !unknowns.contains(*name))
+                .map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_'));
+            match stem.and_then(|stem| unknowns.get(stem)) {
+                Some(unknown) => Syntax::new(
+                    Node::Chain(
+                        Syntax::variable(unknown.clone()).at(left.span),
+                        links.clone(),
+                    ),
+                    step.span,
+                ),
+                None => step.clone(),
+            }
+        }
+        _ => step.clone(),
+    }
+}
+
+/// A step that lists relations: alternatives for one unknown, or else a system.
+fn as_formula(step: Syntax) -> Syntax {
+    let step = as_alternatives(step);
+    match step.node() {
+        Node::List(items) if items.len() > 1 && items.iter().all(is_statement) => {
+            Syntax::new(Node::And(items.clone()), step.span)
+        }
+        _ => step,
+    }
 }
 
 /// A step cut at its relations: `a = b < c` is three.
@@ -125,8 +166,12 @@ pub(crate) fn members(
     describe: impl Fn(usize, Span) -> (usize, Option<String>),
 ) -> Result<Vec<Member>, (usize, Box<Fault>)> {
     let mut chains: Vec<Vec<Step>> = Vec::new();
+    let unknowns = steps
+        .first()
+        .map(|step| step.syntax.variables())
+        .unwrap_or_default();
     for mut step in steps {
-        step.syntax = as_formula(step.syntax);
+        step.syntax = as_formula(without_root_numbers(&step.syntax, &unknowns));
         match (chains.last_mut(), step.link) {
             (Some(chain), Link::Relation(_)) => chain.extend(sides(step)),
             (None, Link::Relation(_)) => {

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::callee::Callee;
-use crate::lex::words::is_prose;
+use crate::lex::words::{is_condition, is_prose};
 use crate::spelling::is_greek;
+use crate::{Span, Trap};
 
 fn blank(text: &mut Cow<str>, range: Range<usize>) {
     if !range.is_empty() {
@@ -109,12 +110,43 @@ fn mark_length(line: &str) -> usize {
     }
 }
 
-/// Blanks the remarks that end lines of plain text: `# expand`, `(by parts)`, a far-off `(2)`.
-pub(crate) fn strip_remarks(text: &mut Cow<str>) {
-    let remarks: Vec<_> = lines(text)
-        .filter_map(|(start, line)| Some(start + remark_start(line)?..start + line.len()))
-        .collect();
+/// Blanks the remarks that start or end lines: `Expand:`, `# expand`, `(by parts)`, a far-off `(2)`.
+/// One that states a condition gets a trap.
+pub(crate) fn strip_remarks(text: &mut Cow<str>) -> Vec<Trap> {
+    let (mut remarks, mut traps) = (Vec::new(), Vec::new());
+    for (start, line) in lines(text) {
+        remarks.push(start..start + label_length(line));
+        let Some(at) = remark_start(line) else {
+            continue;
+        };
+        remarks.push(start + at..start + line.len());
+        if is_condition(line[at..].trim_start_matches(|c: char| !c.is_alphabetic())) {
+            traps.push(Trap::ignored(
+                Span {
+                    start: start + at,
+                    end: start + line.len(),
+                },
+                text,
+            ));
+        }
+    }
     remarks.into_iter().for_each(|remark| blank(text, remark));
+    traps
+}
+
+/// The length of words such as `Divide by 2:` that start `line`, if mathematics follows them.
+fn label_length(line: &str) -> usize {
+    let is_label = |label: &str| {
+        starts_with_word(&label.trim_start_matches('*').to_lowercase())
+            && !is_condition(&label.to_lowercase())
+            && !label.contains(['=', '<', '>', '≤', '≥', '≠', '\\'])
+    };
+    match line.split_once(':') {
+        Some((label, rest)) if is_label(label) && rest.trim_start_matches('*').starts_with(' ') => {
+            line.len() - rest.trim_start_matches('*').len()
+        }
+        _ => 0,
+    }
 }
 
 fn starts_with_word(text: &str) -> bool {
@@ -131,16 +163,20 @@ fn starts_with_word(text: &str) -> bool {
 }
 
 fn remark_start(line: &str) -> Option<usize> {
-    let comment = line.find('#').or_else(|| {
-        [" // ", " -- ", " <- ", " ← ", " — "]
-            .iter()
-            .filter_map(|mark| {
-                line.find(mark).filter(|at| {
-                    starts_with_word(&line[at + mark.len()..]) && line[at + mark.len()..].len() > 5
+    let comment = line
+        .find(['#', '✓', '✔', '∎'])
+        .filter(|at| !line[..*at].ends_with('\\'))
+        .or_else(|| {
+            [" // ", " -- ", " <- ", " ← ", " — "]
+                .iter()
+                .filter_map(|mark| {
+                    line.find(mark).filter(|at| {
+                        starts_with_word(&line[at + mark.len()..])
+                            && line[at + mark.len()..].len() > 5
+                    })
                 })
-            })
-            .min()
-    });
+                .min()
+        });
     if comment.is_some() {
         return comment;
     }
@@ -172,6 +208,6 @@ fn remark_start(line: &str) -> Option<usize> {
             || matches!(inside, "factor" | "distribute" | "cancel" | "substitute"));
     let is_remark = starts_with_word(inside)
         && (second_word || is_verb || is_far && !inside.contains(['+', '-', '*', '/', '^']))
-        || is_far && inside.parse::<u8>().is_ok();
+        || is_far && (inside.parse::<u8>().is_ok() || inside.starts_with(['÷', '×', '*', '/']));
     (before.ends_with([' ', '\t']) && !is_operand && is_remark).then_some(open)
 }

@@ -1,8 +1,9 @@
 //! From a text's tokens to its statements: rows are split, tidied, and joined where one goes on
 //! from the last.
 
+use crate::lex::words::is_condition;
 use crate::lex::{Bracket, Kind, Token};
-use crate::{Relation, Trap, TrapCode};
+use crate::{Relation, Trap};
 
 /// One line, or one row of an environment, with no layout left in it.
 struct Row {
@@ -133,11 +134,7 @@ fn drop_remark(row: &mut Vec<Token>, derivation: bool, text: &str, traps: &mut V
         });
         let is_remark = match kind(at + usize::from(bracketed)) {
             Kind::Text(words) => {
-                let is_aside = bracketed
-                    || words.starts_with(['(', '['])
-                    || ["by ", "since", "because", "using"]
-                        .iter()
-                        .any(|word| words.starts_with(word));
+                let is_aside = bracketed || is_aside(words);
                 follows
                     && (is_aside
                         || derivation
@@ -157,26 +154,20 @@ fn drop_remark(row: &mut Vec<Token>, derivation: bool, text: &str, traps: &mut V
     let states_condition = row[start..]
         .iter()
         .any(|token| matches!(&token.kind, Kind::Text(words) if is_condition(words)));
-    if states_condition || !derivation {
-        let message = format!(
-            "`{}` was set aside as a remark. If it is a condition, give it in `assume`.",
-            span.quote(text)
-        );
-        traps.push(Trap::new(TrapCode::IgnoredRemark, span, message));
+    // After `\quad \text{while}`, a relation may be a step rather than a reason.
+    let may_be_step = matches!(&row[start].kind, Kind::Text(words) if !is_aside(words) && !words.contains(' '))
+        && row[start..].iter().any(|token| is_relation(&token.kind));
+    if states_condition || may_be_step || !derivation {
+        traps.push(Trap::ignored(span, text));
     }
     row.truncate(start);
 }
 
-fn is_condition(words: &str) -> bool {
-    let first = words
-        .trim_start_matches(['(', ',', ' '])
-        .split(' ')
-        .next()
-        .unwrap_or_default();
-    matches!(
-        first,
-        "for" | "if" | "when" | "where" | "provided" | "assuming" | "with"
-    )
+fn is_aside(words: &str) -> bool {
+    ["(", "[", "by ", "since", "because", "using"]
+        .iter()
+        .any(|start| words.starts_with(start))
+        || matches!(words, "by" | "as")
 }
 
 /// Removes spacing and alignment. A wide space or a new column between two relations is a comma.

@@ -14,11 +14,11 @@ pub(super) fn symbol(text: &str) -> Kind {
     let value = |node: Node| Kind::Value(node.into());
     let fraction = |top, bottom| Kind::Value(Syntax::integer(top) / Syntax::integer(bottom));
     match text {
-        "(" => Kind::Open(Bracket::Round),
-        ")" => Kind::Close(Bracket::Round),
+        "(" | "（" => Kind::Open(Bracket::Round),
+        ")" | "）" => Kind::Close(Bracket::Round),
         "*" | "×" | "·" | "⋅" | "∙" | "∗" => Kind::Times,
-        "+" => Kind::Plus,
-        "-" | "−" | "–" | "‐" | "‑" => Kind::Minus,
+        "+" | "＋" => Kind::Plus,
+        "-" | "−" | "–" | "‐" | "‑" | "－" => Kind::Minus,
         "/" | "÷" | "∕" | "⁄" => Kind::Divide,
         "^" | "**" => Kind::Caret,
         "," => Kind::Comma,
@@ -52,7 +52,7 @@ pub(super) fn symbol(text: &str) -> Kind {
         "$" | "€" | "£" | "¥" => text.chars().next().map_or(Kind::Stray, Kind::Currency),
         "..." | "…" | "⋯" => Kind::Dots,
         "≡" => Kind::Congruent,
-        "=" | "==" => Kind::Relation(Relation::Equal),
+        "=" | "==" | "＝" => Kind::Relation(Relation::Equal),
         "!=" | "<>" | "≠" => Kind::Relation(Relation::NotEqual),
         "<" => Kind::Relation(Relation::Less),
         "<=" | "≤" | "⩽" | "≦" => Kind::Relation(Relation::LessEqual),
@@ -97,7 +97,26 @@ pub(super) fn symbol(text: &str) -> Kind {
         "⅜" => fraction(3, 8),
         "⅝" => fraction(5, 8),
         "⅞" => fraction(7, 8),
-        _ => Kind::Stray,
+        _ => text
+            .parse()
+            .ok()
+            .and_then(italic)
+            .map_or(Kind::Stray, |letter| {
+                Kind::Letter(canonical_name(&letter.to_string()))
+            }),
+    }
+}
+
+/// The letter that a mathematical italic stands for, as pasted from a PDF or an equation editor.
+fn italic(character: char) -> Option<char> {
+    let from =
+        |first: char, plain: char| char::from_u32(character as u32 - first as u32 + plain as u32);
+    match character {
+        '𝐴'..='𝑍' => from('𝐴', 'A'),
+        '𝑎'..='𝑧' => from('𝑎', 'a'),
+        '𝛼'..='𝜔' => from('𝛼', 'α').filter(|letter| greek_name(*letter).is_some()),
+        'ℎ' => Some('h'),
+        _ => None,
     }
 }
 

@@ -75,6 +75,19 @@ pub(crate) fn is_prose(word: &str) -> bool {
     })
 }
 
+/// Whether a remark's words introduce a condition.
+pub(crate) fn is_condition(words: &str) -> bool {
+    let first = words
+        .trim_start_matches(['(', ',', ' '])
+        .split(' ')
+        .next()
+        .unwrap_or_default();
+    matches!(
+        first,
+        "for" | "if" | "when" | "where" | "provided" | "assume" | "assuming" | "suppose" | "with"
+    )
+}
+
 /// A word that leads from one step to the next.
 pub(crate) fn is_step_word(word: &str) -> bool {
     matches!(

@@ -64,6 +64,7 @@ impl Parser<'_> {
             {
                 return Ok(self.joined(terms, Node::Sum, start));
             }
+            self.doubt_scientific();
             let binder = self.level.binder.take().filter(|(_, end)| *end == self.at);
             let term = self.term(false)?;
             if let Some((binder, _)) = binder {
@@ -151,11 +152,29 @@ impl Parser<'_> {
             } else {
                 break;
             }
-            starts.push(self.at);
-            factors.push(Factor {
-                value: self.factor()?,
-                divides,
-            });
+            let (begins, operator) = (self.at, self.tokens[self.at - 1].span);
+            let value = self.factor()?;
+            match factors
+                .last_mut()
+                .filter(|last| !last.divides)
+                .and_then(|last| {
+                    Some((
+                        vector_product(
+                            &last.value,
+                            &self.text[operator.start..operator.end],
+                            &value,
+                        )?,
+                        last,
+                    ))
+                }) {
+                Some((node, last)) => {
+                    last.value = Syntax::new(node, last.value.span.to(value.span))
+                }
+                None => {
+                    starts.push(begins);
+                    factors.push(Factor { value, divides });
+                }
+            }
         }
         self.check_vectors(&factors)?;
         let is_several = factors.len() > 1;
@@ -341,4 +360,25 @@ fn power(base: Syntax, exponent: Syntax) -> Node {
         (_, Node::Boolean(true)) => Node::Composite(Composite::Transpose, vec![base]),
         _ => Node::Power(base, exponent),
     }
+}
+
+/// The dot or cross product that `operator` means between two tuples or two columns.
+fn vector_product(left: &Syntax, operator: &str, right: &Syntax) -> Option<Node> {
+    let composite = match operator {
+        r"\cdot" | "·" | "⋅" => Composite::Dot,
+        r"\times" | "×" => Composite::Cross,
+        _ => return None,
+    };
+    let is_vector = |syntax: &Syntax| match syntax.node() {
+        Node::Tuple(entries) => entries.len() > 1,
+        Node::List(rows) => {
+            rows.len() > 1
+                && rows
+                    .iter()
+                    .all(|row| matches!(row.node(), Node::List(entry) if entry.len() == 1))
+        }
+        _ => false,
+    };
+    (is_vector(left) && is_vector(right))
+        .then(|| Node::Composite(composite, vec![left.clone(), right.clone()]))
 }

@@ -160,8 +160,12 @@ impl Parser<'_> {
         let var = match self.level.differential.take() {
             Some(var) => var,
             None => {
-                self.at +=
-                    usize::from(*self.kind() == Kind::Times && self.differential(1).is_some());
+                if matches!(
+                    self.kind(),
+                    Kind::Unknown(_) | Kind::Stray | Kind::Dots | Kind::Prose
+                ) {
+                    return Err(self.unexpected());
+                }
                 let (var, width) = self.differential(0).ok_or_else(|| {
                     self.misused(start, "this integral has no `dx`", r"\int x^2 \, dx")
                 })?;

@@ -37,6 +37,30 @@ impl Parser<'_> {
         });
     }
 
+    /// In LaTeX, `3e-8` is a difference. The sign is next.
+    pub(super) fn doubt_scientific(&mut self) {
+        if let Some([mantissa, e, sign, exponent]) = self
+            .tokens
+            .get(self.at.wrapping_sub(2)..)
+            .and_then(|rest| rest.first_chunk())
+            && e.kind.name().is_some_and(|name| &**name == "e")
+            && is_number(&mantissa.kind)
+            && is_number(&exponent.kind)
+            && !(e.spaced || sign.spaced || exponent.spaced)
+        {
+            let span = mantissa.span.to(exponent.span);
+            let written = span.quote(self.text);
+            let message = || {
+                format!(
+                    "In LaTeX the `e` of `{written}` is Euler's number. For a power of ten, write `\\times 10^{{n}}`; otherwise put spaces round the sign."
+                )
+            };
+            self.notes.add(false, || {
+                Trap::new(TrapCode::AmbiguousExponent, span, message())
+            });
+        }
+    }
+
     /// Looks at each joint of a product. `starts` has the first token of each factor.
     pub(super) fn doubt_product(&mut self, read: &Syntax, starts: &[usize]) {
         let Node::Product(factors) = read.node() else {
@@ -46,9 +70,29 @@ impl Parser<'_> {
             let Some(merged) = self.merge(&factors[at - 1..], &starts[at - 1..]) else {
                 continue;
             };
-            self.doubt(merged.code, merged.quiet, read, || {
+            let text = self.text;
+            self.notes.add(merged.quiet, || {
                 let (before, after) = (&factors[..at - 1], &factors[at - 1 + merged.count..]);
-                product([before, &[merged.factor], after].concat(), Span::default())
+                let meant = product([before, &[merged.factor], after].concat(), Span::default());
+                // Canonical text has no brackets where the doubt is, so the message puts them in.
+                let (whole, head) = (
+                    read.to_string(),
+                    product(factors[..at].to_vec(), Span::default()).to_string(),
+                );
+                let shown = match whole
+                    .strip_prefix(&head)
+                    .filter(|_| merged.code != TrapCode::TrailingDigit)
+                {
+                    Some(tail) => format!("({head}){tail}"),
+                    None => whole,
+                };
+                Trap::shown_as(
+                    merged.code,
+                    &read.span.quote(text),
+                    &shown,
+                    read.clone(),
+                    meant,
+                )
             });
         }
     }

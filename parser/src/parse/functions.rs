@@ -66,6 +66,16 @@ impl Parser<'_> {
         } else {
             self.arguments(callee)?
         };
+        if is_bare
+            && *callee.arity().end() == usize::MAX
+            && !matches!(args[0].node(), Node::Set(_) | Node::List(_))
+        {
+            return Err(fault(
+                start,
+                format!("`{name}` needs its arguments in brackets"),
+                format!("write `{name}(a, b)`"),
+            ));
+        }
         let is_natural =
             callee == LOG && base.is_none() && args.len() == 1 && name.eq_ignore_ascii_case("log");
         args.extend(base);

@@ -232,6 +232,11 @@ impl<'a> Parser<'a> {
                 "a backslash has no meaning in plain text",
                 "set `syntax` to `latex`, or remove it",
             ),
+            (Kind::Colon, _) => fault(
+                span,
+                format!("`{written}` has no meaning here"),
+                "write a ratio as `a/b`, a set by its relation (`x > 0`), and divisibility as `mod(b, a) = 0`",
+            ),
             (Kind::Dots, _) => fault(
                 span,
                 "the terms that the dots stand for are not known",

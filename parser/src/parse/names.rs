@@ -30,7 +30,8 @@ impl Parser<'_> {
             let is_factor = is_greek && self.is_latex && self.usage.variables.contains(name);
             if *self.kind() == ROUND && !is_factor
                 || callee.takes_bare_argument()
-                || self.is_latex && !is_greek
+                || !is_greek
+                    && (self.is_latex || self.token(0).spaced && self.kind().starts_operand())
             {
                 return self.call(callee, name, start);
             }

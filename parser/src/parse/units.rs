@@ -43,6 +43,19 @@ const UNITS: &[&[&str]] = &[
     &["years", "year"],
     &["mph"],
     &["Hz"],
+    &["N"],
+    &["J"],
+    &["W"],
+    &["V"],
+    &["A"],
+    &["K"],
+    &["Pa"],
+    &["mol"],
+    &["kW"],
+    &["kJ"],
+    &["ms"],
+    &["mg"],
+    &["oz"],
     &["degrees", "degree"],
     &["rad", "radian", "radians"],
     &["units", "unit"],
@@ -108,7 +121,14 @@ impl Parser<'_> {
     /// known unit, after a number and a space, at the very end.
     pub(super) fn at_unit(&self) -> bool {
         match self.kind() {
-            Kind::Text(_) => *self.peek(1) != Kind::Open(Bracket::Round),
+            // Close up, as in `2\text{area}`, a word that is no unit is a variable.
+            Kind::Text(words) => {
+                *self.peek(1) != Kind::Open(Bracket::Round)
+                    && (self.token(0).spaced && words.len() > 1
+                        || is_known_unit(words)
+                        || words.ends_with('s')
+                        || !words.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+            }
             Kind::Currency(_) => true,
             Kind::Degree => {
                 matches!(self.peek(1), Kind::Text(scale) | Kind::Word(scale) | Kind::Letter(scale) if matches!(&**scale, "C" | "F"))

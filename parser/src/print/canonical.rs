@@ -196,7 +196,10 @@ impl Printer<'_> {
                 self.text("^");
                 self.bracket_if(
                     binding(exponent) <= Binding::Power
-                        || matches!(exponent.node(), Node::Set(_) | Node::List(_)),
+                        || matches!(
+                            exponent.node(),
+                            Node::Set(_) | Node::List(_) | Node::Unknown { .. }
+                        ),
                     exponent,
                 );
             }

@@ -27,13 +27,32 @@ impl Trap {
 
     /// The trap that `written` was `read` one way, and may have been `meant` another.
     pub(crate) fn between(code: TrapCode, written: &str, read: Syntax, meant: Syntax) -> Self {
-        let shown = |syntax: &Syntax| excerpt(&syntax.to_string());
+        Self::shown_as(code, written, &read.to_string(), read, meant)
+    }
+
+    /// The same, with what was read `shown` in other words.
+    pub(crate) fn shown_as(
+        code: TrapCode,
+        written: &str,
+        shown: &str,
+        read: Syntax,
+        meant: Syntax,
+    ) -> Self {
         let message = format!(
             "`{written}` was read as `{}`. If you meant `{}`, write that.",
-            shown(&read),
-            shown(&meant)
+            excerpt(shown),
+            excerpt(&meant.to_string())
         );
         Self::new(code, read.span, message).or_else(read, meant)
+    }
+
+    /// The trap that the remark at `span` was not read, though it may matter.
+    pub(crate) fn ignored(span: Span, text: &str) -> Self {
+        let message = format!(
+            "`{}` was set aside as a remark. If it is a condition, give it in `assume`.",
+            span.quote(text)
+        );
+        Self::new(TrapCode::IgnoredRemark, span, message)
     }
 
     /// Adds the other reading: `meant` in place of the subtree `read`.

@@ -38,7 +38,9 @@ pub(super) fn traps(suspects: &[Syntax], names: &Names, is_plain: bool) -> Vec<T
             {
                 None
             }
-            Node::Variable(name) if name.ends_with("_bar") => Some(barred(syntax, name)),
+            Node::Variable(name) if name.ends_with("_bar") || name.ends_with("_star") => {
+                Some(barred(syntax, name))
+            }
             Node::Variable(name) if is_plain => trailing_digit(syntax, name, names)
                 .or_else(|| fused_call(syntax, name, names))
                 .or_else(|| joined(syntax, name, names, suspects)),
@@ -66,9 +68,11 @@ fn one_variable(code: TrapCode, syntax: &Syntax, meant: Syntax) -> Trap {
 fn barred(syntax: &Syntax, name: &str) -> Trap {
     let meant = Syntax::call(
         Function::Conjugate,
-        [Syntax::variable(name.trim_end_matches("_bar"))],
+        [Syntax::variable(
+            name.trim_end_matches("_bar").trim_end_matches("_star"),
+        )],
     );
-    one_variable(TrapCode::JoinedVariables, syntax, meant).quiet_if(true)
+    one_variable(TrapCode::JoinedVariables, syntax, meant).quiet_if(name != "z_star")
 }
 
 /// `x2` beside `x`, unless it is one of a numbered family.
@@ -201,6 +205,14 @@ fn unknown_function(call: &Syntax, name: &Name, args: &[Syntax], names: &Names) 
         .split('_')
         .next()?
         .trim_end_matches(|c: char| c.is_ascii_digit());
+    if let ("C" | "P", [_, k]) = (&**name, args)
+        && matches!(k.node(), Node::Number(_))
+    {
+        let meant = Callee::named(if stem == "C" { "nCr" } else { "nPr" })?
+            .apply(name, args.to_vec(), call.span)
+            .ok()?;
+        return Some(as_product(Vec::new(), meant));
+    }
     if stem.len() == 1 || is_greek(stem) {
         let [only] = args else { return None };
         let is_function = is_function_letter(stem) || names.functions.contains(name);

@@ -45,6 +45,10 @@ fn expressions() {
 #[test]
 fn relations() {
     check(
+        &["x^2 = x", "x_1 = 0, x_2 = 1", "x = 0 and x = 1"],
+        &["1 : x^2 = x", "2 : x = 0 or x = 1", "3 : x = 0 or x = 1"],
+    );
+    check(
         &["2x = 4\nx = 4/2\n  = 2"],
         &["1 : 2*x = 4", "2 : x = 4/2 = 2"],
     );
@@ -65,6 +69,10 @@ fn relations() {
 
 #[test]
 fn margins() {
+    check(
+        &["Start with this: 2x = 4  (÷ 2)\nDivide by 2: x = 2 ✓"],
+        &["1 : 2*x = 4", "2 : x = 2"],
+    );
     check(
         &["```\n1. x + x   (collect the terms)\n2) = 2x  # done\n```"],
         &["2 : x + x", "3 = 2*x"],

@@ -26,6 +26,7 @@ fn mixed_numbers() {
 
 #[test]
 fn decimals_and_separators() {
+    check(r"1e-9 + 2.5e3 + 2e - 1", "1e-9 + 2.5e3 + 2*e - 1");
     check(r".75 + 2.50", "0.75 + 2.50");
     check(r"4,\!096 + 20{,}480 + 1\,024", "4096 + 20480 + 1024");
     check(r"\frac{1}{65,536}", "1/65536");
@@ -83,6 +84,10 @@ fn lists_tuples_sets_and_intervals() {
 
 #[test]
 fn matrices_and_cases() {
+    check(
+        r"\langle 1, 2 \rangle \cdot \langle 3, 4 \rangle",
+        "dot((1, 2), (3, 4))",
+    );
     check(r"\begin{pmatrix} 1/2 \\ -3 \end{pmatrix}", "[[1/2], [-3]]");
     check(
         r"\left[\begin{array}{cc} a & b \\ c & d \\ \end{array}\right]^T",
@@ -104,6 +109,10 @@ fn matrices_and_cases() {
 
 #[test]
 fn variables() {
+    check(
+        r"\theta^* + \pi\text{r}^2 + 2\text{area}",
+        "theta_star + pi*r^2 + 2*area",
+    );
     check(r"3ab^2c", "3*a*b^2*c");
     check(
         r"x_1^2 + 2{m}_{1} + V_{\text{in}} + a_{i,j}",
@@ -158,6 +167,14 @@ fn bars() {
 
 #[test]
 fn calculus() {
+    check(
+        r"\frac{d}{dx} y^2 = 2y \frac{dy}{dx}",
+        "diff(y(x)^2, x) = 2*y(x)*diff(y(x), x)",
+    );
+    check(
+        r"\iint xy \,{\rm d}x \mathop{}\!\mathrm{d}y",
+        "integrate(integrate(x*y, x), y)",
+    );
     check(
         r"\int_0^1\int_0^y xy\,dx\,dy",
         "integrate(integrate(x*y, x, 0, y), y, 0, 1)",

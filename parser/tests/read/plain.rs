@@ -84,10 +84,12 @@ fn a_bound_constant_is_a_variable_in_the_whole_call() {
 
 #[test]
 fn notation_from_paper() {
+    check("2.*𝑥𝑦² + abs 𝜋", "2*x*y^2 + abs(pi)");
+    check("x = 1, x = 2", "x = 1 or x = 2");
     check("d/dx sin(x)*x", "diff(sin(x)*x, x)");
     check(
         "d^2y/dx^2 = dy/dx + y",
-        "diff(y(x), x, 2) = diff(y(x), x) + y",
+        "diff(y(x), x, 2) = diff(y(x), x) + y(x)",
     );
     check("atan(dy/dx)", "atan(dy/dx)");
     check(

@@ -34,6 +34,8 @@ fn loud_traps() {
         (r"\sin x/2", "ambiguous-argument", "sin(x/2)"),
         ("sinx + ln2", "ambiguous-argument", "sin(x) + log(2)"),
         (r"\ln(x+1)^2", "ambiguous-argument", "log(x + 1)^2"),
+        ("$3e-8$", "ambiguous-exponent", ""),
+        ("C(5, 2)", "unknown-function", "binomial(5, 2)"),
         ("5!=120", "ambiguous-argument", ""),
         (r"\sum_{k=1}^n k + k^2", "ambiguous-argument", ""),
         ("sqr(x)", "unknown-function", "sqrt(x)"),

@@ -142,6 +142,8 @@ impl Lexer<'_> {
             "abs" => self.with_arguments(Kind::Apply(Function::Abs), 1),
             "floor" => self.with_arguments(Kind::Apply(Function::Floor), 1),
             "ceil" => self.with_arguments(Kind::Apply(Function::Ceiling), 1),
+            "iint" | "iiint" => (2..name.len()).for_each(|_| self.push(Kind::Integral)),
+            "mid" => self.push(Kind::Colon),
             "over" => self.push(Kind::Over),
             "choose" => self.push(Kind::Choose),
             "bmod" | "mod" => self.push(Kind::Mod),
@@ -228,7 +230,8 @@ impl Lexer<'_> {
             "!" | "displaystyle" | "textstyle" | "scriptstyle" | "limits" | "nolimits"
             | "nonumber" | "notag" | "big" | "Big" | "bigg" | "Bigg" | "middle" | "hline"
             | "rm" | "bf" | "it" | "small" | "large" | "Large" | "mathstrut" | "strut"
-            | "allowbreak" | "qedhere" | "qed" | "checkmark" | "blacksquare" | "lefteqn" => {}
+            | "allowbreak" | "qedhere" | "qed" | "checkmark" | "blacksquare" | "lefteqn"
+            | "mathop" => {}
             _ => return Ok(false),
         }
         Ok(true)

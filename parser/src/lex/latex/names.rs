@@ -137,9 +137,12 @@ impl Lexer<'_> {
             .is_some_and(|kind| kind.is_infix() || matches!(kind, Kind::Open(_)))
     }
 
-    /// The `m` of `{m}_{1}`, after its `{`.
+    /// The `m` of `{m}_{1}` or the `d` of `{\rm d}`, after its `{`.
     pub(super) fn braced_name(&mut self) -> Option<String> {
         let end = self.rest().bytes().take(12).position(|byte| byte == b'}')?;
+        if self.eat(r"\rm d}") {
+            return Some("d".to_owned());
+        }
         let is_script = matches!(self.last(), Some(Kind::Caret | Kind::Underscore));
         let name = single_letter(&self.rest()[..end])
             .filter(|_| !is_script && self.rest()[end + 1..].starts_with('_'))?;
@@ -157,6 +160,13 @@ impl Lexer<'_> {
         {
             Some(label) => name = format!("{name}_{label}"),
             None => self.at = before,
+        }
+        if !is_script
+            && ["^*", "^{*}", r"^\ast", r"^{\ast}", r"^\star", r"^{\star}"]
+                .iter()
+                .any(|star| self.eat(star))
+        {
+            name += "_star";
         }
         self.push(Kind::Letter(name.into()));
         Ok(())
@@ -259,7 +269,13 @@ impl Lexer<'_> {
                 self.eat("_0");
                 self.push(Kind::Value(Node::NumberSet(set).into()));
             }
-            None => self.push(Kind::Stray),
+            None => {
+                return Err(fault(
+                    self.span(),
+                    format!("`{}` is not a number set", self.span().quote(self.text)),
+                    "use N, Z, Q, R or C; for an expectation, write `mean(Normal(0, 1))`",
+                ));
+            }
         }
         Ok(())
     }
@@ -289,7 +305,7 @@ impl Lexer<'_> {
                 .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let has_letter = words.contains(char::is_alphabetic);
         let is_formula = !is_text && !is_name && words.contains(['+', '=', '(']);
-        if !has_letter && !matches!(&*words, "" | "." | ",") || is_formula {
+        if !has_letter && !matches!(&*words, "" | "." | "," | r"\%") || is_formula {
             return Ok(self.frame());
         }
         let is_spaced = self.last() == Some(&Kind::Thin)
@@ -309,7 +325,7 @@ impl Lexer<'_> {
             "" if words.is_empty() => return Ok(()),
             "" => Kind::Comma,
             "." => Kind::Stop,
-            "percent" => Kind::Percent,
+            "percent" | r"\%" => Kind::Percent,
             "mod" if self.rest().starts_with('(') || self.rest().starts_with(r"\left(") => {
                 Kind::Word(words.into())
             }
@@ -335,7 +351,10 @@ impl Lexer<'_> {
                 return self.name(words);
             }
             _ if is_name && self.rest().starts_with('_') => return self.name(words),
-            _ => Kind::Text(words.into()),
+            _ => {
+                self.spaced |= is_spaced;
+                Kind::Text(words.into())
+            }
         };
         self.push(kind);
         Ok(())

@@ -15,13 +15,21 @@ fn literal(whole: &str, fraction: &str) -> Syntax {
 /// The value of a `number`. `0.1\overline{6}` is `0.1 + 6/90`.
 pub(super) fn value(number: Pair<Rule>) -> Syntax {
     let (mut whole, mut fraction, mut repeat) = (String::new(), String::new(), String::new());
+    let mut exponent = None;
     for part in number.into_inner() {
+        if part.as_rule() == Rule::exponent {
+            exponent = part.as_str()[1..].parse().ok();
+            continue;
+        }
         let digits = match part.as_rule() {
             Rule::whole => &mut whole,
             Rule::fraction => &mut fraction,
             _ => &mut repeat,
         };
         digits.extend(part.as_str().chars().filter(char::is_ascii_digit));
+    }
+    if let Some(exponent) = exponent {
+        return Node::Number(decimal(&whole, &fraction, exponent)).into();
     }
     let head = literal(&whole, &fraction);
     if repeat.is_empty() {
