@@ -42,12 +42,22 @@ fn the_tools_page_is_current() {
 #[test]
 fn no_case_is_wrong_and_the_reliability_page_is_current() {
     let stored = read(reliability::PATH);
+    let late_list = stored
+        .lines()
+        .find(|line| line.starts_with(reliability::LATE_LIST))
+        .unwrap_or("");
     let cases = scoring::load(&scoring::corpus_files().unwrap()).unwrap();
     let (late, cases): (Vec<_>, Vec<_>) = cases
         .into_iter()
-        .partition(|case| reliability::was_late(&stored, case));
+        .partition(|case| late_list.contains(&format!("`{}`", case.id)));
     let mut scores = scoring::score(cases, Duration::from_millis(AMPLE_MS)).unwrap();
-    scores.extend(late.into_iter().map(Scored::late));
+    scores.extend(late.into_iter().map(|case| Scored {
+        case,
+        report: Value::Null,
+        grade: Grade::Missed,
+        why: scoring::LATE.into(),
+        time: Duration::ZERO,
+    }));
     let wrong: Vec<String> = scores
         .iter()
         .filter(|scored| scored.grade == Grade::Wrong)

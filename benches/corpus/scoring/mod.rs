@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-pub use judge::{Grade, grade};
+pub use judge::{Grade, LATE, grade};
 use process::Process;
 
 /// The judge evaluates answers, which may nest as deeply as any input.
@@ -41,19 +41,6 @@ pub struct Scored {
     /// The expectation that was not met.
     pub why: String,
     pub time: Duration,
-}
-
-impl Scored {
-    /// A case that ran out of time where it should not have.
-    pub fn late(case: Case) -> Self {
-        Self {
-            case,
-            report: Value::Null,
-            grade: Grade::Missed,
-            why: judge::LATE.into(),
-            time: Duration::ZERO,
-        }
-    }
 }
 
 impl fmt::Display for Scored {

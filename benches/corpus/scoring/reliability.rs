@@ -5,11 +5,11 @@
 
 use std::time::Duration;
 
-use super::{Case, Scored, group, judge, tally};
+use super::{Case, LATE, Scored, group, tally};
 
 pub const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reliability.md");
 pub const TIME_ALLOWED: Duration = Duration::from_secs(2);
-const LATE: &str = "Missed for want of time: ";
+pub const LATE_LIST: &str = "Missed for want of time: ";
 
 pub fn page(scores: &[Scored]) -> String {
     let claims: Vec<&Scored> = scores
@@ -28,7 +28,7 @@ pub fn page(scores: &[Scored]) -> String {
         .count();
     let mut late: Vec<String> = scores
         .iter()
-        .filter(|scored| scored.why == judge::LATE)
+        .filter(|scored| scored.why == LATE)
         .map(|scored| format!("`{}`", scored.case.id))
         .collect();
     late.sort();
@@ -43,7 +43,7 @@ pub fn page(scores: &[Scored]) -> String {
          | unjudged | The scorer cannot evaluate the answer |\n\n\
          ## By tool\n\n{}\n## By category\n\n{}\n\
          Of the {} true claims, {proved} are `proved`.\n\n\
-         {LATE}{}.\n\n\
+         {LATE_LIST}{}.\n\n\
          `cargo bench --bench corpus -- --write` writes this page, giving each case {} seconds. `corpus/README.md` \
          describes the categories.\n",
         table("Tool", scores, |case| &case.tool),
@@ -56,12 +56,6 @@ pub fn page(scores: &[Scored]) -> String {
         },
         TIME_ALLOWED.as_secs(),
     )
-}
-
-/// Whether `page` says that this case ran out of time.
-pub fn was_late(page: &str, case: &Case) -> bool {
-    page.lines()
-        .any(|line| line.starts_with(LATE) && line.contains(&format!("`{}`", case.id)))
 }
 
 fn table(title: &str, scores: &[Scored], category: impl Fn(&Case) -> &String) -> String {
