@@ -32,6 +32,7 @@ pub fn build(registry: &Registry) -> Command {
         .arg(Arg::new("jobs").long("jobs").value_name("N").value_parser(value_parser!(NonZero<u16>)).help("Calls at once; by default one a core"))
         .arg(flag("json", "Has no effect: the reports are always JSON").hide(true));
     Command::new("veracas")
+        .bin_name("veracas")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .after_help(AFTER_HELP)

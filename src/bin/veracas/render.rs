@@ -204,6 +204,13 @@ fn field(name: &str, value: &Value, indent: &str) -> Vec<String> {
                 .chain(repaired)
                 .collect()
         }
+        Value::String(block) if block.contains('\n') => std::iter::once(label)
+            .chain(
+                block
+                    .lines()
+                    .map(|line| format!("{indent}  {line}").trim_end().to_owned()),
+            )
+            .collect(),
         Value::Array(items) if items.is_empty() => vec![format!("{label} none")],
         Value::Array(items) if items.iter().any(Value::is_object) || name == "rows" => {
             std::iter::once(label)
