@@ -55,6 +55,7 @@ fn logs_and_powers() {
 
 #[test]
 fn factorials() {
+check("abs(x)*gamma(x)", &[], "abs(x)*gamma(x)");
     check("((n + 1)! - n!)/(n - 1)!", &[], "n^2");
     check(
         "binomial(n, k) + binomial(n, k + 1)",
