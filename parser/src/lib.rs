@@ -1,4 +1,7 @@
 //! Text to [`Syntax`] and back. This crate never computes.
+//!
+//! [`read`] takes each text through `layout` (margins and rows), `lex` (a pest grammar for each of
+//! plain text and LaTeX), `scope` (one meaning for each name), `parse` and `traps`.
 
 mod assumption;
 mod callee;

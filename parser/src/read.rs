@@ -365,7 +365,9 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError
             scope.declare_all(&parsed.syntax) | changed
         }) {
             read_pairs_as_intervals(&mut parsed);
-            spell_out_dependence(&mut parsed, &declared);
+            if !usage.differentiated.is_empty() {
+                spell_out_dependence(&mut parsed, &declared);
+            }
             traps::complete(&mut parsed, &declared);
             return Ok(Reading { parsed, scope });
         }

@@ -14,6 +14,7 @@ mod arithmetic;
 mod brackets;
 mod calculus;
 mod commands;
+mod derivatives;
 mod doubts;
 mod formula;
 mod functions;

@@ -1,5 +1,7 @@
 //! What texts mean, as input and the canonical text that it is read as.
 
+#![cfg(test)]
+
 mod derivations;
 mod errors;
 mod latex;

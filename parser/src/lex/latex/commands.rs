@@ -201,12 +201,13 @@ impl Lexer<'_> {
 
     /// What `\overset{?}{=}` or `\textcolor{red}{x}` decorates.
     fn unwrap_relation(&mut self) {
-        match self.peek_argument(12).and_then(|(inner, end)| {
-            Some((
-                spelled_symbol(inner.trim_start_matches('\\')).unwrap_or_else(|| symbol(inner)),
-                end,
-            ))
-        }) {
+        let kind_of = |inner: &str| {
+            spelled_symbol(inner.trim_start_matches('\\')).unwrap_or_else(|| symbol(inner))
+        };
+        match self
+            .peek_argument(12)
+            .map(|(inner, end)| (kind_of(inner), end))
+        {
             Some((kind, end)) if kind.is_infix() => {
                 self.at = end;
                 self.push(kind);

@@ -287,11 +287,11 @@ impl Lexer<'_> {
         let Some((argument, end)) =
             self.peek_argument(if is_text { usize::MAX } else { LONGEST_NAME })
         else {
-            return if is_text {
-                self.take_argument().map(drop)
-            } else {
-                Ok(self.frame())
-            };
+            if is_text {
+                self.take_argument()?;
+            }
+            self.frame();
+            return Ok(());
         };
         let spaced_out = [r"\,", r"\;", r"\ ", r"\!", "~"]
             .iter()
@@ -306,7 +306,8 @@ impl Lexer<'_> {
         let has_letter = words.contains(char::is_alphabetic);
         let is_formula = !is_text && !is_name && words.contains(['+', '=', '(']);
         if !has_letter && !matches!(&*words, "" | "." | "," | r"\%") || is_formula {
-            return Ok(self.frame());
+            self.frame();
+            return Ok(());
         }
         let is_spaced = self.last() == Some(&Kind::Thin)
             || argument.len() != words.len()
