@@ -261,9 +261,9 @@ fn real_special_functions() {
         (1_i32 - x.abs()).li2()
     });
     check_real("besselj(0, x)", 100, |x, _| x.j0());
-    check_real("besselj(-3, x)", 100, |x, _| x.jn(-3));
+    check_real("besselj(-3, x)", 9, |x, _| x.jn(-3));
     check_real("bessely(0, x)", 100, |x, _| x.y0());
-    check_real("bessely(3, x)", 100, |x, _| x.yn(3));
+    check_real("bessely(3, x)", 9, |x, _| x.yn(3));
     check_real("airyai(x)", 5, |x, _| x.ai());
     check_real("uppergamma(5/4, x)", 6, |x, _| {
         Float::with_val(x.prec(), 1.25).gamma_inc(&x)

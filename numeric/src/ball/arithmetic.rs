@@ -84,10 +84,27 @@ impl Ball {
 
     fn plus(&self, other: &Self) -> Self {
         self.combine(other, false)
+            .keeping_sign(|| self.side().filter(|&side| Some(side) == other.side()))
     }
 
     fn minus(&self, other: &Self) -> Self {
         self.combine(other, true)
+            .keeping_sign(|| self.side().filter(|&side| Some(!side) == other.side()))
+    }
+
+    /// True if no point is negative, and otherwise false if none is positive.
+    fn side(&self) -> Option<bool> {
+        let (low, high) = self.end_signs();
+        (low.is_ge() || high.is_le()).then_some(low.is_ge())
+    }
+
+    /// Rounding a radius up can carry a wide ball across zero, though its side is known.
+    fn keeping_sign(self, side: impl FnOnce() -> Option<bool>) -> Self {
+        match self.is_wide().then(side).flatten() {
+            Some(true) => self.nonnegative_part(),
+            Some(false) => -(-self).nonnegative_part(),
+            None => self,
+        }
     }
 
     fn combine(&self, other: &Self, subtract: bool) -> Self {
@@ -142,16 +159,11 @@ impl Ball {
             radius,
             self.bits.max(other.bits),
         );
-        if self.is_wide() && other.is_wide() && !self.straddles() && !other.straddles() {
-            // The midpoint rule would lose the sign.
+        if self.is_wide() && other.is_wide() && self.side().and(other.side()).is_some() {
+            // The midpoint rule would reach much too near to zero.
             return self.monotonic(|x| other.monotonic(|y| x * y));
         }
-        product
-    }
-
-    fn straddles(&self) -> bool {
-        let (low, high) = self.end_signs();
-        low.is_lt() && high.is_gt()
+        product.keeping_sign(|| Some(self.side()? == other.side()?))
     }
 
     fn over(&self, other: &Self) -> Self {
@@ -184,6 +196,7 @@ impl Ball {
             radius = radius + (self.radius + size * other.radius) / other.abs_lower();
         }
         Self::new(quotient, exponent, radius, bits)
+            .keeping_sign(|| Some(self.side()? == other.side()?))
     }
 
     pub fn recip(&self) -> Self {

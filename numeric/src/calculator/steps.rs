@@ -7,7 +7,7 @@ use veracas_parser::Function;
 use super::{Calculator, Computed, Failure, half, nonzero, require, unit};
 use crate::integer::{self, BitTest, RemEuclid};
 use crate::value::{Form, Scaled};
-use crate::{Ball, Integer, Rational, Value};
+use crate::{Ball, Integer, Magnitude, Rational, Value};
 
 /// The value as an integer; undefined if it is certainly not one.
 pub(super) fn integer_of(value: &Value) -> Computed<&Integer> {
@@ -35,6 +35,9 @@ impl Calculator<'_> {
     pub(super) fn sign(&self, x: &Value) -> Computed {
         match x.sign() {
             Some(sign) => Ok((sign as i64).into()),
+            None if x.is_real() == Some(true) => {
+                self.inexact(Ball::around_zero(Magnitude::ONE, self.effort.bits))
+            }
             None => self.div(x, &self.abs(x)?),
         }
     }
@@ -53,7 +56,7 @@ impl Calculator<'_> {
 
     pub(super) fn heaviside(&self, x: &Value) -> Computed {
         require(x.is_real())?;
-        self.halved(&(x.sign().ok_or(Failure::Unknown)? as i64 + 1).into())
+        self.halved(&self.add(&self.sign(x)?, &Value::ONE)?)
     }
 
     /// The floor of a real value. Across a jump it is a ball that covers both sides.
@@ -65,9 +68,7 @@ impl Calculator<'_> {
                 let ball = self.argument(x).re;
                 match ball.floor() {
                     Some(floor) => floor.into(),
-                    None => {
-                        self.inexact(ball - Ball::up_to(crate::Magnitude::ONE, self.effort.bits))?
-                    }
+                    None => self.inexact(ball - Ball::up_to(Magnitude::ONE, self.effort.bits))?,
                 }
             }
         })

@@ -13,6 +13,7 @@ pub mod gamma;
 pub mod gauss;
 pub mod incomplete;
 pub mod lambert;
+pub mod legendre;
 mod newton;
 pub mod polylog;
 mod series;

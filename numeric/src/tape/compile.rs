@@ -157,16 +157,7 @@ impl Compiler<'_> {
                 return Ok(self.call(*function, args));
             }
             Node::Piecewise(pieces) => {
-                let mut otherwise = self.program.push(Step::Undefined);
-                for (value, condition) in pieces.iter().rev() {
-                    let (then, condition) = (self.number(value)?, self.truth(condition)?);
-                    otherwise = self.program.push(Step::If {
-                        condition,
-                        then,
-                        otherwise,
-                    });
-                }
-                return Ok(otherwise);
+                return self.piecewise(pieces);
             }
             Node::Derivative { body, var, order } => {
                 let (body, var) = (self.number(body)?, self.variable(var, syntax)?);
@@ -207,7 +198,22 @@ impl Compiler<'_> {
                 let range = self.coefficients(polynomial, var)?;
                 return self.repeat(LoopKind::RootSum, range, var, body);
             }
-            Node::Integral { .. } => return unsupported("an integral", syntax),
+            Node::Integral { bounds: None, .. } => {
+                return unsupported("an indefinite integral", syntax);
+            }
+            Node::Integral { body, .. }
+                if body.any(|node| matches!(node, Node::Integral { .. })) =>
+            {
+                return unsupported("an integral inside another", syntax);
+            }
+            Node::Integral {
+                body,
+                var,
+                bounds: Some((from, to)),
+            } => {
+                let range = smallvec![self.bound(from)?, self.bound(to)?];
+                return self.repeat(LoopKind::Integral, range, var, body);
+            }
             Node::Limit { .. } => return unsupported("a limit", syntax),
             Node::Unknown { name, .. } => {
                 return unsupported(format!("the unknown function {name}"), syntax);
@@ -216,6 +222,42 @@ impl Compiler<'_> {
             _ => return unsupported("a list, set or matrix in the place of a number", syntax),
         };
         Ok(self.program.push(step))
+    }
+
+    fn piecewise(&mut self, pieces: &[(Syntax, Syntax)]) -> Compiled {
+        let mut otherwise = self.program.push(Step::Undefined);
+        for (value, condition) in pieces.iter().rev() {
+            let (then, condition) = (self.number(value)?, self.truth(condition)?);
+            // After `x < 1` fails, `x >= 1` needs no test, which balls could not always make.
+            if let Step::If {
+                condition: next,
+                then: chosen,
+                ..
+            } = self.program.steps[otherwise]
+                && self.program.are_opposite(condition, next)
+            {
+                otherwise = chosen;
+            }
+            otherwise = self.program.push(Step::If {
+                condition,
+                then,
+                otherwise,
+            });
+        }
+        Ok(otherwise)
+    }
+
+    /// A number, or infinity with its sign.
+    fn bound(&mut self, syntax: &Syntax) -> Compiled {
+        let Some(sign) = super::logic::infinite_sign(syntax) else {
+            return self.number(syntax);
+        };
+        let infinity = self.program.push(Step::Constant(Constant::Infinity));
+        Ok(if sign.is_lt() {
+            self.program.neg(infinity)
+        } else {
+            infinity
+        })
     }
 
     fn huge_literal(&mut self, number: &Number) -> Compiled {

@@ -138,6 +138,14 @@ impl Compiler<'_> {
             Step::Member(NumberSet::Reals | NumberSet::Complexes, a) => {
                 self.flat(Place::NonReal, a, rates)
             }
+            Step::Loop(repeat)
+                if matches!(
+                    repeat.kind,
+                    LoopKind::Integral | LoopKind::ProperIntegral | LoopKind::At
+                ) =>
+            {
+                self.leibniz_rate(*repeat, rates, whole)?
+            }
             Step::Loop(repeat) if rates[..rates.len() - 1].iter().all(Option::is_none) => {
                 last.map(|rate| self.loop_rate(slot, *repeat, rate))
             }
@@ -174,6 +182,53 @@ impl Compiler<'_> {
             self.program.mul(power, growth)
         });
         self.total([by_base, by_exponent])
+    }
+
+    /// The change of the body, and that of each bound times the body's rate of growth there.
+    fn leibniz_rate(
+        &mut self,
+        repeat: Loop,
+        rates: &[Option<Slot>],
+        whole: &Syntax,
+    ) -> Compiled<Option<Slot>> {
+        let Loop {
+            kind,
+            range,
+            variable,
+            body,
+            ..
+        } = repeat;
+        let inner = if kind == LoopKind::At {
+            kind
+        } else {
+            LoopKind::ProperIntegral
+        };
+        let mut terms = vec![
+            rates[range.len()]
+                .map(|rate| self.program.repeat(inner, range.clone(), variable, rate)),
+        ];
+        for (index, (&bound, &rate)) in range
+            .iter()
+            .zip(rates)
+            .enumerate()
+            .filter(|(_, (_, rate))| rate.is_some())
+        {
+            let slope = self.derivative(body, variable, 1, whole)?;
+            // An integrand with a slope is continuous, as the fundamental theorem needs.
+            let mut growth = if kind == LoopKind::At {
+                slope
+            } else {
+                self.program.guard(body, smallvec![slope])
+            };
+            if kind != LoopKind::At && index == 0 {
+                growth = self.program.neg(growth);
+            }
+            let at_bound = self
+                .program
+                .repeat(LoopKind::At, smallvec![bound], variable, growth);
+            terms.push(self.times(rate, at_bound));
+        }
+        Ok(self.total(terms))
     }
 
     fn loop_rate(&mut self, slot: Slot, repeat: Loop, rate: Slot) -> Slot {

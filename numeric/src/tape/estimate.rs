@@ -156,7 +156,8 @@ impl Estimate<'_> {
             Step::Constant(Constant::E) => E,
             Step::Constant(Constant::EulerGamma) => 0.577_215_664_901_532_9,
             Step::Constant(Constant::Catalan) => 0.915_965_594_177_219,
-            Step::Constant(_) | Step::Undefined | Step::Bound(_) => f64::NAN,
+            Step::Constant(Constant::Infinity) => f64::INFINITY,
+            Step::Constant(Constant::I) | Step::Undefined | Step::Bound(_) => f64::NAN,
             Step::Unit => 0.0,
             Step::Truth(value) => (*value).into(),
             Step::Input(index) => self.point.get(*index).copied().unwrap_or(f64::NAN),
@@ -227,8 +228,45 @@ impl Estimate<'_> {
             Step::Loop(repeat) => match repeat.kind {
                 LoopKind::Sum | LoopKind::Product => self.iterate(repeat),
                 LoopKind::RootSum => self.with_run(|run| run.root_sum(repeat)),
+                LoopKind::Integral | LoopKind::ProperIntegral => self.integral(repeat),
+                LoopKind::At => self.body_at(repeat, self.values[repeat.range[0]]),
             },
         }
+    }
+
+    fn body_at(&mut self, repeat: &Loop, x: f64) -> f64 {
+        self.values[repeat.variable] = x;
+        self.all(&repeat.schedule);
+        self.values[repeat.body]
+    }
+
+    /// By the double-exponential rules of Takahasi and Mori, with a fixed step.
+    fn integral(&mut self, repeat: &Loop) -> f64 {
+        const STEP: f64 = 1.0 / 16.0;
+        let (from, to) = (self.values[repeat.range[0]], self.values[repeat.range[1]]);
+        let sum: f64 = (-48..=48_i32)
+            .map(|k| {
+                let t = f64::from(k) * STEP;
+                let s = FRAC_PI_2 * t.sinh();
+                let (x, stretch) = match (from.is_infinite(), to.is_infinite()) {
+                    (false, false) => (
+                        from.midpoint(to) + (to - from) / 2.0 * s.tanh(),
+                        (to - from) / 2.0 / s.cosh().powi(2),
+                    ),
+                    (false, true) => (from + s.exp().copysign(to), s.exp().copysign(to)),
+                    (true, false) => (to + s.exp().copysign(from), -s.exp().copysign(from)),
+                    (true, true) => (s.sinh(), s.cosh() * (to.signum() - from.signum()) / 2.0),
+                };
+                let term = self.body_at(repeat, x) * stretch * t.cosh();
+                // Far out, floats overflow or land on the singular end itself.
+                if term.is_finite() || k.abs() < 24 {
+                    term
+                } else {
+                    0.0
+                }
+            })
+            .sum();
+        sum * STEP * FRAC_PI_2
     }
 
     /// Computes on balls, from the floats so far.
@@ -249,11 +287,7 @@ impl Estimate<'_> {
             return f64::NAN;
         }
         self.rounds_left -= count;
-        let terms = (0..count as u32).map(|offset| {
-            self.values[repeat.variable] = from + f64::from(offset);
-            self.all(&repeat.schedule);
-            self.values[repeat.body]
-        });
+        let terms = (0..count as u32).map(|offset| self.body_at(repeat, from + f64::from(offset)));
         if repeat.kind == LoopKind::Product {
             terms.product()
         } else {

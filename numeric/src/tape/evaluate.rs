@@ -17,8 +17,10 @@ pub(super) struct Run<'a> {
     pub calculator: Calculator<'a>,
     pub outcomes: Vec<Outcome>,
     point: &'a [Value],
-    spread_bits: u64,
-    rounds_left: usize,
+    pub spread_bits: u64,
+    pub rounds_left: usize,
+    /// Whether a step that is not analytic on its operands is unknown.
+    pub analytic: bool,
 }
 
 impl Tape {
@@ -102,6 +104,7 @@ impl<'a> Run<'a> {
             point,
             spread_bits: 0,
             rounds_left: calculator.step_limit(),
+            analytic: false,
         })
     }
 
@@ -109,6 +112,7 @@ impl<'a> Run<'a> {
         for &slot in schedule {
             self.calculator.budget.poll()?;
             self.outcomes[slot] = match self.step(slot) {
+                Ok(_) if self.analytic && !self.is_analytic(&self.steps[slot]) => Outcome::Unknown,
                 Ok(outcome) => outcome,
                 Err(Failure::Undefined) => Outcome::Undefined,
                 Err(Failure::NotReal) => Outcome::NotReal,
@@ -226,11 +230,18 @@ impl<'a> Run<'a> {
                 then,
                 otherwise,
             } => {
-                return self.copy(if self.truth(*condition)? {
-                    *then
-                } else {
-                    *otherwise
-                });
+                if !self.is_tied(*condition) {
+                    return self.copy(if self.truth(*condition)? {
+                        *then
+                    } else {
+                        *otherwise
+                    });
+                }
+                let (a, b) = self.pair(*then, *otherwise).or(Err(Failure::Unknown))?;
+                calculator.inexact(
+                    a.enclose(calculator.effort.bits)
+                        .union(&b.enclose(calculator.effort.bits)),
+                )?
             }
             Step::Compare(relation, a, b) => {
                 return self.compare(*relation, *a, *b).and_then(truth);
@@ -258,6 +269,8 @@ impl<'a> Run<'a> {
             Step::Loop(repeat) => match repeat.kind {
                 LoopKind::Sum | LoopKind::Product => self.iterate(repeat)?,
                 LoopKind::RootSum => self.root_sum(repeat)?,
+                LoopKind::Integral | LoopKind::ProperIntegral => self.integral(repeat)?,
+                LoopKind::At => self.body_at(repeat, self.number(repeat.range[0])?.clone())?,
             },
         };
         if let Some(scale) = value.scale() {
@@ -325,6 +338,16 @@ impl<'a> Run<'a> {
                 .compare(relation, &Value::ZERO, &Value::ZERO);
         }
         self.calculator.compare(relation, left, right)
+    }
+
+    /// Whether this is a comparison that is certainly true or false, though it is not known which.
+    fn is_tied(&self, condition: Slot) -> bool {
+        let real = |slot| {
+            self.number(slot)
+                .is_ok_and(|value| value.is_real() == Some(true))
+        };
+        self.truth(condition) == Err(Failure::Unknown)
+            && matches!(self.steps[condition], Step::Compare(_, a, b) if real(a) && real(b))
     }
 
     /// `or` if `decisive` is true, else `and`.

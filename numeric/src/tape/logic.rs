@@ -30,7 +30,7 @@ enum Extended {
     Infinite(Ordering),
 }
 
-fn infinite_sign(syntax: &Syntax) -> Option<Ordering> {
+pub(super) fn infinite_sign(syntax: &Syntax) -> Option<Ordering> {
     match syntax.node() {
         Node::Constant(Constant::Infinity) => Some(Ordering::Greater),
         Node::Negate(inner) => infinite_sign(inner).map(Ordering::reverse),

@@ -7,6 +7,7 @@ mod compile;
 mod derivative;
 mod estimate;
 mod evaluate;
+mod integral;
 mod logic;
 mod program;
 mod roots;

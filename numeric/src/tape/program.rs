@@ -72,7 +72,7 @@ pub(super) enum Place {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Loop {
     pub kind: LoopKind,
-    /// The two bounds, or a polynomial's coefficients from the lowest.
+    /// The bounds, or a polynomial's coefficients from the lowest.
     pub range: Slots,
     pub variable: Slot,
     pub body: Slot,
@@ -85,6 +85,11 @@ pub(super) enum LoopKind {
     Sum,
     Product,
     RootSum,
+    Integral,
+    /// An integral whose integrand must be bounded, as differentiating under the sign needs.
+    ProperIntegral,
+    /// The body at the one value in the range.
+    At,
 }
 
 impl Step {
@@ -161,6 +166,21 @@ impl Program {
             Step::Rational(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Whether two comparisons of the same operands always disagree.
+    pub fn are_opposite(&self, first: Slot, second: Slot) -> bool {
+        use Relation::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
+        let (Step::Compare(p, a, b), Step::Compare(q, c, d)) =
+            (&self.steps[first], &self.steps[second])
+        else {
+            return false;
+        };
+        (a, b) == (c, d)
+            && matches!(
+                (p.min(q), p.max(q)),
+                (Equal, NotEqual) | (Less, GreaterEqual) | (LessEqual, Greater)
+            )
     }
 
     pub fn neg(&mut self, a: Slot) -> Slot {

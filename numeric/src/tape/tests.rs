@@ -1,4 +1,4 @@
-use veracas_parser::{Name, parse};
+use veracas_parser::{Function, Name, parse};
 
 use crate::{Budget, CompileError, Effort, Evaluation, Field, Outcome, Tape, Value};
 
@@ -278,6 +278,131 @@ fn derivatives() {
 }
 
 #[test]
+fn integrals() {
+    check(
+        Field::Real,
+        Effort { bits: 64, ..QUICK },
+        &[
+            ("integrate(t^t, t, 1, 2)", "~2.05044623453"),
+            ("integrate(1/(5 + 3*cos(t)), t, 2*pi, 0)", "~-1.57079632679"),
+            ("integrate(abs(t^2 - 3*t + 2), t, 0, y)", "~1.83333333333"),
+            (
+                "integrate(floor(t) + cbrt(t - 1), t, 0, 2)",
+                "~1.00000000000",
+            ),
+            (
+                "integrate(piecewise((t, t < 1/3), (1, t >= 1/3)), t, 0, 1)",
+                "~0.722222222222",
+            ),
+            ("integrate(sqrt(1 - cos(2*t)), t, 0, 5)", "~4.64379959693"),
+            ("integrate(log(t)/sqrt(t), t, 0, 1)", "~-4.00000000000"),
+            ("integrate(1/sqrt(abs(t - 1)), t, 0, 5)", "~6.00000000000"),
+            ("integrate(sin(t)/t, t, -1, 2)", "~2.55149604717"),
+            ("integrate(t^3/(exp(t) - 1), t, 0, oo)", "~6.49393940227"),
+            ("integrate(1/(t^2 + 2*t + 5), t, -oo, oo)", "~1.57079632679"),
+            (
+                "integrate(exp(-10^6*(t - 1/7)^2), t, -1, 1)",
+                "~0.00177245385091",
+            ),
+            ("integrate(1/t, t, -1, 2)", "Undefined"),
+            ("integrate(t/(t^2 + 1), t, -oo, oo)", "Undefined"),
+            ("integrate(sqrt(t), t, -1, 1)", "NotReal"),
+            ("integrate(1/(t^2 - 2), t, 0, 2)", "Unknown"),
+            ("integrate(sin(t)/t, t, 0, oo)", "Unknown"),
+            (
+                "diff(integrate(exp(x*t), t, x, x^2), x, 2) @ 1",
+                "~19.0279727992",
+            ),
+        ],
+    );
+    check(
+        Field::Complex,
+        Effort { bits: 64, ..QUICK },
+        &[(
+            "integrate(log(t*i - 1), t, -1, 2)",
+            "~0.848558383906 + 2.17083874734*i",
+        )],
+    );
+}
+
+/// Each rule against a central difference, in each argument, off the cuts and along them.
+#[test]
+fn slopes_match_difference_quotients() {
+    let fine = Effort { bits: 192, ..QUICK };
+    let mut compared = 0;
+    for function in Function::ALL {
+        for count in
+            *function.arity().start()..=(*function.arity().end()).min(*function.arity().start() + 1)
+        {
+            for (place, at) in (0..count)
+                .flat_map(|place| ["2/7", "-19/7", "19/7", "2/7 + i/3"].map(|at| (place, at)))
+            {
+                let call = |argument: &str| {
+                    let args: Vec<String> = (0..count)
+                        .map(|k| {
+                            if k == place {
+                                argument.to_string()
+                            } else {
+                                format!("{}/13", k + 2)
+                            }
+                        })
+                        .collect();
+                    format!("{}({})", function.name(), args.join(", "))
+                };
+                let gap = format!(
+                    "diff({}, x) - ({} - {})*10^12/2",
+                    call(&format!("{at} + x")),
+                    call(&format!("{at} + 10^-12")),
+                    call(&format!("{at} - 10^-12"))
+                );
+                if compile(&gap).is_ok()
+                    && let Outcome::Number(value) =
+                        evaluate(&gap, Field::Complex, fine).outcomes.remove(0)
+                {
+                    assert!(value.log2_upper() < -50.0, "{gap}");
+                    compared += 1;
+                }
+            }
+        }
+    }
+    assert!(compared > 350, "only {compared} slopes have values");
+}
+
+#[test]
+fn special_functions_know_their_poles_and_exact_values() {
+    check(
+        Field::Real,
+        QUICK,
+        &[
+            ("zeta(4)/pi^4", "1/90"),
+            ("zeta(-11)", "691/32760"),
+            ("polylog(2, -1)/pi^2", "-1/12"),
+            ("polylog(-2, 1/2)", "6"),
+            ("beta(2, 3)", "1/12"),
+            ("hyp2f1(-2, 1, 3, 5)", "11/6"),
+            ("LambertW(-1/e)", "-1"),
+            ("LambertW(-2*e^(-2), -1)", "-2"),
+            ("elliptic_e(1)", "1"),
+            ("erf(0)", "0"),
+            ("gamma(-3)", "Undefined"),
+            ("zeta(1)", "Undefined"),
+            ("elliptic_k(1)", "Undefined"),
+            ("erfinv(1)", "Undefined"),
+            ("li(1)", "Undefined"),
+            ("hyp2f1(1, 1, 2, 1)", "Undefined"),
+            ("hyp2f1(1, 1, -2, 1/2)", "Undefined"),
+            ("besselk(1, 0)", "Undefined"),
+            ("LambertW(-1)", "NotReal"),
+            ("polylog(2, 2)", "NotReal"),
+            ("Ci(-1)", "NotReal"),
+            ("elliptic_f(1, 2)", "NotReal"),
+            ("diff(airyai(x), x, 3) @ 1", "~-0.0238550249839"),
+            ("(10^9)!", "~9.90462657922e8565705522"),
+        ],
+    );
+}
+
+#[test]
 fn spread_counts_what_may_cancel() {
     for (input, least) in [
         ("1 + exp(-1000)", 1440),
@@ -317,9 +442,11 @@ fn estimates_follow_the_balls() {
         ("sum(k*x, k, 1, y)", 12.0),
         ("x < y", 1.0),
         ("binomial(y, x)", 3.0),
+        ("integrate(t*x, t, 0, y)", 9.0),
+        ("integrate(exp(t), t, -oo, x)", 2_f64.exp()),
     ] {
         compile(text).unwrap().estimate(&[2.0, 3.0], &mut out);
-        assert!((out[0] - expected).abs() < 1e-12, "{text}");
+        assert!((out[0] - expected).abs() < 1e-6, "{text}");
     }
     compile("1/(x - 2)")
         .unwrap()
