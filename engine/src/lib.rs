@@ -7,6 +7,7 @@ mod expand;
 mod expr;
 pub mod functions;
 pub mod matrix;
+pub mod integrate;
 pub mod number_theory;
 pub mod poly;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The checks. Only code in this folder can say that an answer passed.
 
+mod antiderivative;
 pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
 pub(crate) mod matrix;
@@ -10,6 +11,7 @@ mod value;
 pub(crate) use self::translation::translation;
 mod rewrite;
 
+pub(crate) use self::antiderivative::antiderivative;
 pub(crate) use self::rewrite::{congruent, enclosed};
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};

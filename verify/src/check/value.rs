@@ -23,7 +23,7 @@ pub(crate) fn verdict(ruling: &Ruling) -> Checked {
     }
 }
 
-fn passes(ruling: &Ruling, setting: &Setting) -> Result<Checked, Refusal> {
+pub(super) fn passes(ruling: &Ruling, setting: &Setting) -> Result<Checked, Refusal> {
     Ok(match ruling {
         Ruling::Refuted(witness) => Checked::failed(format!(
             "its check fails{}",

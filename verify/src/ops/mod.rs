@@ -4,6 +4,7 @@
 mod algebra_tests;
 mod check_steps;
 mod export;
+mod integrate;
 mod matrix;
 mod number_theory;
 mod parse;
@@ -12,6 +13,7 @@ mod verify_equal;
 
 pub use check_steps::{CheckSteps, StepsDetails, Transition};
 pub use export::{Export, ExportDetails, ExportTarget};
+pub use integrate::Integrate;
 pub use matrix::{Eigenpair, Matrix, MatrixDetails, MatrixOp};
 pub use number_theory::{NumberTheory, NumberTheoryDetails, NumberTheoryOp};
 pub use parse::{Parse, ParseDetails};

@@ -16,6 +16,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Rewrite>(),
         Tool::of::<ops::Differentiate>(),
         Tool::of::<ops::Matrix>(),
+        Tool::of::<ops::Integrate>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),

@@ -1,0 +1,132 @@
+//! An inverse circular or hyperbolic function of a linear argument as the new variable.
+
+use veracas_parser::Function::{self, *};
+use veracas_parser::Name;
+
+use super::search::{Found, Integrator, as_radical, is_rational, need, nodes_with};
+use crate::rewrite::angles::{CIRCULAR, Family, HYPERBOLIC};
+use crate::{Expr, Signs, Stop};
+
+/// The family, the function inverted, and the signs of the sine and the cosine on the principal range.
+fn inverted(function: Function) -> Option<(Family, Function, [Signs; 2])> {
+    let (any, positive) = (Signs::REAL, Signs::POSITIVE);
+    Some(match function {
+        Asin => (CIRCULAR, Sin, [any, positive]),
+        Acos => (CIRCULAR, Cos, [positive, any]),
+        Atan => (CIRCULAR, Tan, [any, positive]),
+        Acot => (CIRCULAR, Cot, [any, positive]),
+        Asec => (CIRCULAR, Sec, [positive, any]),
+        Acsc => (CIRCULAR, Csc, [any, positive]),
+        Asinh => (HYPERBOLIC, Sinh, [any, positive]),
+        Acosh => (HYPERBOLIC, Cosh, [positive, positive]),
+        Atanh => (HYPERBOLIC, Tanh, [any, positive]),
+        Acoth => (HYPERBOLIC, Coth, [any, positive]),
+        Asech => (HYPERBOLIC, Sech, [positive, positive]),
+        Acsch => (HYPERBOLIC, Csch, [any, positive]),
+        _ => return None,
+    })
+}
+
+pub(super) fn is_inverse(function: Function) -> bool {
+    inverted(function).is_some()
+}
+
+impl Integrator<'_> {
+    pub fn inverse_function(&mut self, f: &Expr, x: &Name) -> Found {
+        let [call] = &nodes_with(f, x, |node| {
+            node.as_unary()
+                .is_some_and(|(function, _)| is_inverse(function))
+        })[..] else {
+            return Ok(None);
+        };
+        // Alone to the first power, it is better removed by parts.
+        if f.factors().contains(call)
+            && !(f / call).has(call)
+            && let Some(found) = self.by_parts(f, x)?
+        {
+            return Ok(Some(found));
+        }
+        let (function, u) = need!(call.as_unary());
+        let ((family, direct, signs), (slope, offset)) =
+            (need!(inverted(function)), need!(self.linear(u, x)?));
+        let (t, angle) = self.fresh(Signs::REAL);
+        let (sin, cos) = family.pair(&angle);
+        self.context.assume_signs(&sin, signs[0]);
+        self.context.assume_signs(&cos, signs[1]);
+        let value = (family.to_sin_cos(&angle.apply(direct)) - offset) / slope;
+        let g = f.replace(call, &angle).substitute(x, &value) * self.derivative(&value, &t)?;
+        let (sign_name, sign) = self.fresh(Signs::REAL);
+        let g = self.with_plain_sums(&g, &t, family, &sign)?;
+        let found = family.expand(&need!(self.integrate(&g, &t)?), &self.context)?;
+        let found = family.to_sin_cos(&found).substitute(&t, call);
+        // Of the sine and the cosine, the one that may be negative has the sign of the argument.
+        Ok(Some(found.substitute(&sign_name, &u.sign())))
+    }
+
+    /// Turns sums that are monomials in the sine and the cosine into those, and takes their roots.
+    fn with_plain_sums(
+        &mut self,
+        g: &Expr,
+        t: &Name,
+        family: Family,
+        sign: &Expr,
+    ) -> Result<Expr, Stop> {
+        let (sin, cos) = family.pair(&t.into());
+        let ((s_name, s), (c_name, c)) = (self.fresh(Signs::REAL), self.fresh(Signs::REAL));
+        let is_monomial = |expr: &Expr| {
+            expr.factors().iter().all(|factor| {
+                !factor.base().is_sum() || !(factor.contains(&s_name) || factor.contains(&c_name))
+            })
+        };
+        let plain = g
+            .replace_all(&[(sin.clone(), s.clone()), (cos.clone(), c.clone())])
+            .try_transform(|node| {
+                if node.is_sum()
+                    && !node.contains(t)
+                    && is_rational(node, &s_name)
+                    && is_rational(node, &c_name)
+                {
+                    let squares = [
+                        (&s_name, (1 - c.pow(2)) * family.sign),
+                        (&c_name, 1 - s.pow(2) * family.sign),
+                    ];
+                    let (above, below) =
+                        crate::rational::numerator_denominator(node, &self.context)?;
+                    for (symbol, square) in &squares {
+                        if let Some(form) = self
+                            .eliminate(&above, symbol, square)?
+                            .map(|above| above / &below)
+                            .filter(is_monomial)
+                        {
+                            return Ok::<_, Stop>(form);
+                        }
+                    }
+                }
+                let Some((base, exponent)) = as_radical(node).filter(|(base, _)| is_monomial(base))
+                else {
+                    return Ok(node.clone());
+                };
+                let (mut outside, mut inside) = (Expr::one(), Expr::one());
+                for factor in base.factors() {
+                    let (own, count) = factor.as_power();
+                    let wave = if own == s { &sin } else { &cos };
+                    let raised = &count * exponent;
+                    match (
+                        own == s || own == c,
+                        self.context.signs(wave).is_positive(),
+                        raised.as_i64(),
+                    ) {
+                        (true, true, _) => outside *= own.pow(raised),
+                        (true, false, Some(raised))
+                            if count.as_i64().is_some_and(|count| count % 2 == 0) =>
+                        {
+                            outside *= own.pow(raised) * sign.pow(raised.rem_euclid(2))
+                        }
+                        _ => inside *= factor,
+                    }
+                }
+                Ok(outside * inside.pow(exponent))
+            })?;
+        Ok(plain.replace_all(&[(s, sin), (c, cos)]))
+    }
+}

@@ -1,0 +1,354 @@
+//! The order of the methods, the bounds on the search, and what the methods share.
+
+use rustc_hash::FxHashMap;
+use veracas_numeric::Rational;
+use veracas_parser::Name;
+
+use crate::rational::{self, Kernels};
+use crate::simplify::is_too_big;
+use crate::{Context, Expr, Kind, Signs, Stop, derivative, distribute};
+
+/// The total size of the integrands that one search may take up.
+const WORK: usize = 12_000;
+/// What an integrand costs beyond its size.
+const WORK_PER_INTEGRAND: usize = 12;
+const DEEPEST: usize = 24;
+const LARGEST_INTEGRAND: usize = 1_200;
+
+/// An antiderivative, or `None` if the method does not apply or leads nowhere.
+pub(super) type Found = Result<Option<Expr>, Stop>;
+
+type Method<'a> = fn(&mut Integrator<'a>, &Expr, &Name) -> Found;
+
+/// Unwraps an `Option`, or leaves the method with nothing found.
+macro_rules! need {
+    ($option:expr) => {
+        match $option {
+            Some(value) => value,
+            None => return Ok(None),
+        }
+    };
+}
+pub(super) use need;
+
+pub(super) struct Integrator<'a> {
+    pub context: Context<'a>,
+    /// The same, with parameters of unknown sign taken as positive. It chooses among valid forms.
+    hopeful: Context<'a>,
+    /// `None` also while an integrand is being worked on, which stops cycles.
+    known: FxHashMap<(Expr, Name), Option<Expr>>,
+    work: usize,
+    depth: usize,
+    names: usize,
+}
+
+impl<'a> Integrator<'a> {
+    pub fn new(integrand: &Expr, var: &Name, context: &Context<'a>) -> Self {
+        let mut hopeful = context.clone();
+        for parameter in integrand
+            .symbols()
+            .iter()
+            .filter(|name| *name != var)
+            .map(Expr::from)
+        {
+            if hopeful.signs(&parameter).may_be(Signs::POSITIVE) {
+                hopeful.assume_signs(&parameter, Signs::POSITIVE);
+            }
+        }
+        let work = WORK + 2 * WORK_PER_INTEGRAND * integrand.size();
+        Self {
+            context: context.clone(),
+            hopeful,
+            known: FxHashMap::default(),
+            work,
+            depth: 0,
+            names: 0,
+        }
+    }
+
+    pub fn integrate(&mut self, f: &Expr, x: &Name) -> Found {
+        self.context.budget.poll()?;
+        if f.is_undefined() {
+            return Ok(None);
+        }
+        let (constant, f) = f.split_factors(x);
+        if let Some(known) = self.table(&f, x)? {
+            return Ok(Some(constant * known));
+        }
+        let key = (f.clone(), x.clone());
+        if let Some(known) = self.known.get(&key) {
+            return Ok(known.as_ref().map(|known| constant * known));
+        }
+        let cost = WORK_PER_INTEGRAND
+            + if f.is_sum() {
+                f.terms().len()
+            } else {
+                f.size()
+            };
+        if self.depth >= DEEPEST || cost > self.work {
+            return Ok(None);
+        }
+        self.work -= cost;
+        self.known.insert(key.clone(), None);
+        self.depth += 1;
+        let found = if f.is_sum() {
+            self.sum(&f, x)
+        } else {
+            self.by_any_method(&f, x)
+        };
+        self.depth -= 1;
+        let found = found?;
+        self.known.insert(key, found.clone());
+        Ok(found.map(|found| constant * found))
+    }
+
+    /// Term by term; the terms that fail alone are tried together.
+    fn sum(&mut self, f: &Expr, x: &Name) -> Found {
+        let (mut done, mut failed) = (Vec::new(), Vec::new());
+        for term in f.terms() {
+            match self.integrate(term, x)? {
+                Some(found) => done.push(found),
+                None => failed.push(term.clone()),
+            }
+        }
+        if !failed.is_empty() {
+            let rest = Expr::add(failed);
+            let methods: [Method; 3] = [
+                Self::derivative_divides,
+                Self::trigonometric,
+                Self::by_ansatz,
+            ];
+            done.push(need!(if rest.is_sum() {
+                self.first_of(&methods, &rest, x)?
+            } else {
+                None
+            }));
+        }
+        Ok(Some(Expr::add(done)))
+    }
+
+    fn by_any_method(&mut self, f: &Expr, x: &Name) -> Found {
+        let methods: [Method; 20] = [
+            Self::stepwise,
+            Self::power_of_variable,
+            Self::power_rule,
+            Self::rational,
+            Self::wave,
+            Self::algebraic,
+            Self::hyperexponential,
+            Self::trigonometric,
+            Self::exponential,
+            Self::derivative_divides,
+            Self::root_of_linear,
+            Self::dilogarithm,
+            Self::inverse_function,
+            Self::by_parts,
+            Self::multiplied_out,
+            Self::rationalised,
+            Self::by_ansatz,
+            Self::euler,
+            Self::logarithm_as_variable,
+            Self::hypergeometric,
+        ];
+        self.first_of(&methods, f, x)
+    }
+
+    fn first_of(&mut self, methods: &[Method<'a>], f: &Expr, x: &Name) -> Found {
+        if f.size() > LARGEST_INTEGRAND {
+            return Ok(None);
+        }
+        if is_too_big(f) {
+            return self.power_rule(f, x);
+        }
+        for method in methods {
+            let found = Stop::attempt(method(self, f, x))?.flatten();
+            if let Some(found) = found.filter(|found| !found.is_undefined()) {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes `amount` from the work that is left, or stops the method.
+    pub fn spend(&mut self, amount: usize) -> Result<(), Stop> {
+        self.work = self
+            .work
+            .checked_sub(amount)
+            .ok_or_else(|| Stop::unsupported("the search is too long"))?;
+        Ok(())
+    }
+
+    /// A symbol that no input can spell.
+    pub fn fresh(&mut self, signs: Signs) -> (Name, Expr) {
+        self.names += 1;
+        let name: Name = format!("#{}", self.names).into();
+        let symbol = Expr::from(&name);
+        if signs != Signs::REAL {
+            self.context.assume_signs(&symbol, signs);
+            self.hopeful.assume_signs(&symbol, signs);
+        }
+        (name, symbol)
+    }
+
+    /// The integral of `g` in `t`, with `back` put for `t`.
+    pub fn integrate_then_put(&mut self, g: &Expr, t: &Name, back: &Expr) -> Found {
+        Ok(self.integrate(g, t)?.map(|found| found.substitute(t, back)))
+    }
+
+    pub fn derivative(&self, f: &Expr, x: &Name) -> Result<Expr, Stop> {
+        derivative(f, x, &self.context)
+    }
+
+    pub fn expanded(&self, expr: &Expr) -> Result<Expr, Stop> {
+        distribute(expr, &self.context)
+    }
+
+    /// In lowest terms and factored.
+    pub fn factored(&self, expr: &Expr) -> Result<Expr, Stop> {
+        if expr.is_number() {
+            return Ok(expr.clone());
+        }
+        let mut kernels = Kernels::new(&[expr]);
+        let fraction = kernels.reduced_fraction(expr, &self.context)?;
+        Ok(Expr::mul([kernels.factored(&fraction, &self.context)?]))
+    }
+
+    /// The coefficients, lowest first, of a polynomial in `x`.
+    pub fn coefficients(&self, expr: &Expr, x: &Name) -> Result<Option<Vec<Expr>>, Stop> {
+        if is_rational(expr, x) && !is_too_big(expr) {
+            rational::coefficients(expr, x, &self.context)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// The slope and the offset.
+    pub fn linear(&self, expr: &Expr, x: &Name) -> Result<Option<(Expr, Expr)>, Stop> {
+        if !is_linear(expr, x) {
+            return Ok(None);
+        }
+        let slope = self.derivative(expr, x)?;
+        Ok((!slope.is_zero()).then(|| (slope, expr.substitute(x, &Expr::zero()))))
+    }
+
+    /// Whether a constant is negative, or would be if its parameters were positive.
+    pub fn leans_negative(&self, constant: &Expr) -> bool {
+        self.hopeful.signs(constant).is_nonpositive() && !constant.is_zero()
+    }
+
+    pub fn leans_positive(&self, constant: &Expr) -> bool {
+        self.leans_negative(&-constant)
+    }
+
+    /// Some root of a constant, for formulas that hold with any: `a` for the square root of `a^2`.
+    pub fn any_root(&self, constant: &Expr, order: i64) -> Result<Expr, Stop> {
+        let (mut outside, mut inside) = (Vec::new(), Vec::new());
+        let mut kernels = Kernels::new(&[constant]);
+        let fraction = kernels.reduced_fraction(constant, &self.context)?;
+        for factor in kernels.factored(&fraction, &self.context)?.factors() {
+            let (base, exponent) = factor.as_power();
+            let count = exponent
+                .as_i64()
+                .filter(|_| !base.is_number())
+                .map_or(0, |count| count / order);
+            outside.push(base.pow(count));
+            inside.push(base.pow(exponent - count * order));
+        }
+        let inside = Expr::mul(inside);
+        let root = match order % 2 {
+            1 if self.leans_negative(&inside) => -(-inside).pow(Expr::ratio(1, order)),
+            _ => inside.pow(Expr::ratio(1, order)),
+        };
+        Ok(Expr::mul(outside) * root)
+    }
+}
+
+pub(super) fn is_rational(expr: &Expr, x: &str) -> bool {
+    !expr.contains(x)
+        || match expr.kind() {
+            Kind::Symbol(_) => true,
+            Kind::Add(parts) | Kind::Mul(parts) => parts.iter().all(|part| is_rational(part, x)),
+            Kind::Pow(base, exponent) => exponent.as_integer().is_some() && is_rational(base, x),
+            _ => false,
+        }
+}
+
+pub(super) fn is_polynomial(expr: &Expr, x: &str) -> bool {
+    is_rational(expr, x)
+        && nodes_with(
+            expr,
+            x,
+            |node| matches!(node.kind(), Kind::Pow(_, exponent) if exponent.looks_negative()),
+        )
+        .is_empty()
+}
+
+/// Whether it is written as a polynomial of degree at most 1.
+fn is_linear(expr: &Expr, x: &str) -> bool {
+    !expr.contains(x)
+        || match expr.kind() {
+            Kind::Symbol(_) => true,
+            Kind::Add(terms) => terms.iter().all(|term| is_linear(term, x)),
+            Kind::Mul(factors) => {
+                matches!(Vec::from_iter(factors.iter().filter(|factor| factor.contains(x)))[..], [only] if is_linear(only, x))
+            }
+            _ => false,
+        }
+}
+
+/// The distinct nodes that hold `x` and pass `test`, parents first.
+pub(super) fn nodes_with(expr: &Expr, x: &str, test: impl Fn(&Expr) -> bool) -> Vec<Expr> {
+    expr.find_all(|node| node.contains(x) && test(node))
+}
+
+/// The base and the exponent of a power with a fraction for exponent.
+pub(super) fn as_radical(expr: &Expr) -> Option<(&Expr, &Rational)> {
+    match expr.kind() {
+        Kind::Pow(base, exponent) if exponent.as_integer().is_none() => {
+            Some((base, exponent.as_rational()?))
+        }
+        _ => None,
+    }
+}
+
+/// The product of the factors that pass `test`, and that of the others.
+pub(super) fn partition(product: &Expr, test: impl Fn(&Expr) -> bool) -> (Expr, Expr) {
+    let (passed, others): (Vec<_>, Vec<_>) = product.factors().iter().cloned().partition(test);
+    (Expr::mul(passed), Expr::mul(others))
+}
+
+/// Rewrites from the root down; `change` gives `None` to go on into a node.
+pub(super) fn rewrite(expr: &Expr, x: &str, change: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
+    if !expr.contains(x) {
+        return expr.clone();
+    }
+    change(expr).unwrap_or_else(|| expr.map(|child| rewrite(child, x, change)))
+}
+
+/// The largest expression of which all are whole multiples, and those multiples. Its sign is the first's.
+pub(super) fn common_measure(
+    exprs: &[Expr],
+    context: &Context,
+) -> Result<Option<(Expr, Vec<i64>)>, Stop> {
+    let first = need!(exprs.first());
+    let mut ratios = Vec::new();
+    for expr in exprs {
+        let ratio = expr / first;
+        let ratio = if ratio.is_number() {
+            ratio
+        } else {
+            rational::cancel(&ratio, context)?
+        };
+        ratios.push(need!(ratio.as_rational()).clone());
+    }
+    let marked = ratios
+        .iter()
+        .enumerate()
+        .map(|(index, ratio)| Expr::symbol(index.to_string()) * ratio);
+    let unit = Expr::add(marked).content();
+    let multiples: Option<Vec<i64>> = ratios
+        .iter()
+        .map(|ratio| Expr::from(ratio / &unit).as_i64())
+        .collect();
+    Ok(multiples.map(|multiples| (first * unit, multiples)))
+}

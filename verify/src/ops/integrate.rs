@@ -1,0 +1,98 @@
+//! `integrate`: an antiderivative, differentiated back.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use veracas_engine::Expr;
+use veracas_engine::integrate::antiderivative;
+use veracas_parser::{Name, Syntax};
+
+use crate::answer::{Answer, Refusal};
+use crate::call::{self, Argument, Call};
+use crate::operation::{Operation, Options};
+use crate::report::{NoDetails, Report};
+use crate::setting::Setting;
+use crate::{check, worker};
+
+/// Finds an antiderivative, and checks it by differentiating it back.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Integrate {
+    /// The integrand.
+    pub expr: String,
+    /// The variable of integration; may be left out if there is only one.
+    #[serde(default)]
+    pub var: Option<String>,
+    /// The lower bound of a definite integral.
+    #[serde(default)]
+    pub from: Option<String>,
+    /// The upper bound of a definite integral.
+    #[serde(default)]
+    pub to: Option<String>,
+    #[serde(flatten)]
+    pub options: Options,
+}
+
+impl Integrate {
+    pub fn new(expr: impl Into<String>, var: impl Into<String>) -> Self {
+        Self {
+            expr: expr.into(),
+            var: Some(var.into()),
+            from: None,
+            to: None,
+            options: Options::default(),
+        }
+    }
+
+    pub fn run(self) -> Report<NoDetails> {
+        worker::run(self)
+    }
+}
+
+impl Operation for Integrate {
+    const NAME: &'static str = "integrate";
+    const DESCRIPTION: &'static str = "Find an antiderivative, checked by differentiating it back. The constant is left out; `conditions` lists what the answer needs, such as n != -1. Where no closed form is found the status is `declined`, never an unevaluated integral.";
+    const POSITIONAL: &'static [&'static str] = &["expr", "var", "from", "to"];
+    const EXAMPLE: &'static str = r#"{"expr": "x*log(x)", "var": "x"}"#;
+
+    type Details = NoDetails;
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
+        let arguments = [
+            Argument::One("expr", &self.expr),
+            Argument::Optional("from", self.from.as_deref()),
+            Argument::Optional("to", self.to.as_deref()),
+        ];
+        let ([expr, from, to], setting) = call.read(arguments, self.var.as_deref().as_slice())?;
+        let var = call::variable_or_only(self.var.as_deref(), &expr.syntax)?;
+        match (from.items(), to.items()) {
+            ([], []) => indefinite(&expr.syntax, &var, &setting, call),
+            ([_], [_]) => Err(Refusal::Declined("No method applies to a definite integral. Leave out `from` and `to` for an antiderivative.".into())),
+            _ => Err(Refusal::Invalid("A definite integral needs both `from` and `to`; give both, or neither.".into())),
+        }
+    }
+}
+
+fn indefinite(
+    integrand: &Syntax,
+    var: &Name,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Answer<NoDetails>, Refusal> {
+    let setting = setting.fitting(&[integrand])?;
+    call.judged_over(setting.field);
+    let context = setting.context()?;
+    let Some(found) = antiderivative(&Expr::from_syntax(integrand, &context)?, var, &context)?
+    else {
+        return Err(Refusal::Declined("No antiderivative was found in the known functions; there may be none. `verify_equal` can check a candidate: diff(F, x) against the integrand.".into()));
+    };
+    let shown = call.show(&found.to_syntax())?;
+    let outcome = check::antiderivative(integrand, &shown.syntax, var, &setting)?;
+    call.judged_over(outcome.field);
+    Ok(Answer::checked(outcome.checked, NoDetails::default())
+        .result(&shown)
+        .conditions(call.print_all(&outcome.conditions)))
+}
