@@ -26,16 +26,19 @@ pub fn hyperbolic_to_exp(expr: &Expr) -> Expr {
     family_to_exp(HYPERBOLIC, expr)
 }
 
+pub fn inverse_hyperbolic_to_logs(expr: &Expr) -> Expr {
+    expr.transform(|node| match node.as_unary() {
+        Some((Asinh, x)) => (x + (x.pow(2) + 1).sqrt()).log(),
+        Some((Acosh, x)) => (x + (x - 1).sqrt() * (x + 1).sqrt()).log(),
+        Some((Atanh, x)) => ((1 + x).log() - (1 - x).log()) / 2,
+        _ => node.clone(),
+    })
+}
+
 /// Circular and hyperbolic functions become exponentials, and inverse hyperbolic ones logarithms.
 /// If there are none, `a^x` becomes `exp(x*log(a))` for positive `a`.
 pub fn to_exp(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
-    let rewritten =
-        family_to_exp(CIRCULAR, &hyperbolic_to_exp(expr)).transform(|node| match node.as_unary() {
-            Some((Asinh, x)) => (x + (x.pow(2) + 1).sqrt()).log(),
-            Some((Acosh, x)) => (x + (x - 1).sqrt() * (x + 1).sqrt()).log(),
-            Some((Atanh, x)) => ((1 + x).log() - (1 - x).log()) / 2,
-            _ => node.clone(),
-        });
+    let rewritten = inverse_hyperbolic_to_logs(&family_to_exp(CIRCULAR, &hyperbolic_to_exp(expr)));
     if rewritten != *expr {
         return distribute(&rewritten, context);
     }

@@ -94,7 +94,7 @@ fn algebraic(expr: &Expr, context: &Context) -> Result<Option<RealAlgebraic>, St
 }
 
 /// The constant in radicals, if a power of it is rational or quadratic.
-pub fn closed_form(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+fn closed_form(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
     let is_plain = expr.terms().iter().all(|term| {
         term.symbolic_factors()
             .iter()
@@ -145,7 +145,7 @@ pub fn closed_form(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop>
 ///
 /// `sqrt(a + b)` is `sqrt((a + d)/2) ± sqrt((a - d)/2)` with `d = sqrt(a^2 - b^2)`, where `b` holds
 /// the terms under one prime; the three new roots have one prime fewer.
-pub fn denest(radicand: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+fn denest(radicand: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
     denest_within(radicand, DEEPEST_NESTING, context)
 }
 
@@ -207,7 +207,7 @@ fn denest_within(radicand: &Expr, depth: usize, context: &Context) -> Result<Opt
 
 /// A sum of whole multiples of inverse circular functions of constants, as one arctangent and a
 /// multiple of pi. The angles add as the arguments of a product of complex numbers.
-pub fn add_angles(sum: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+fn add_angles(sum: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
     let (mut product, mut estimate, mut rest, mut count) = (Expr::one(), 0.0, Vec::new(), 0);
     for term in sum.terms() {
         let (multiple, call) = term.split_coefficient();
@@ -249,4 +249,28 @@ pub fn add_angles(sum: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
     let turns = (estimate - low) / std::f64::consts::PI;
     Ok(((turns - turns.round()).abs() < 1e-6)
         .then(|| Expr::add(rest) + angle + Expr::pi() * turns.round() as i64))
+}
+
+pub fn constant_forms(expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop> {
+    let mut forms = Vec::from_iter(closed_form(expr, context)?);
+    forms.extend(add_angles(expr, context)?);
+    let denested = expr.try_transform(|node| match node.kind() {
+        Kind::Pow(base, exponent)
+            if base.is_sum() && matches!(exponent.as_ratio(), Some((_, 2))) =>
+        {
+            Ok::<_, Stop>(
+                denest(base, context)?.map_or_else(|| node.clone(), |root| root.pow(exponent * 2)),
+            )
+        }
+        _ => Ok(node.clone()),
+    })?;
+    if denested != *expr {
+        forms.push(tidy(&denested, context)?);
+    }
+    if expr.has_i()
+        && let Some((re, im)) = super::complex_parts(expr, context)
+    {
+        forms.push(tidy(&re, context)? + tidy(&im, context)? * Expr::i());
+    }
+    Ok(forms)
 }

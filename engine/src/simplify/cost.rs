@@ -15,6 +15,8 @@ const MOST_NODES: usize = 1 << 20;
 
 /// What a nested root costs beyond its length.
 const SURD_PENALTY: usize = 8;
+/// Of two forms of one length, the one with fewer transcendental functions is the simpler.
+const CALL_PENALTY: usize = 2;
 
 fn digits(value: &Natural) -> usize {
     match u64::try_from(value) {
@@ -46,9 +48,11 @@ pub fn cost(expr: &Expr) -> usize {
         Kind::Call(function, args) => {
             list(args)
                 + match function {
-                    Sinh | Cosh | Tanh | Sign | Cot | Sec | Csc | Asin | Acos | Atan => 5,
-                    Coth | Sech | Csch | Gamma | Factorial | Binomial => 6,
-                    _ => 4,
+                    Abs | Min | Max => 4,
+                    Sign | Cbrt => 5,
+                    Sinh | Cosh | Tanh | Cot | Sec | Csc | Asin | Acos | Atan => 5 + CALL_PENALTY,
+                    Coth | Sech | Csch | Gamma | Factorial | Binomial => 6 + CALL_PENALTY,
+                    _ => 4 + CALL_PENALTY,
                 }
         }
         _ => {
@@ -72,7 +76,9 @@ fn magnitude(term: &Expr) -> usize {
     below.extend((!denominator.is_one()).then(|| digits(denominator)));
     for factor in term.symbolic_factors() {
         match factor.kind() {
-            Kind::Pow(base, exponent) if base.is(Constant::E) => above.push(cost(exponent) + 5),
+            Kind::Pow(base, exponent) if base.is(Constant::E) => {
+                above.push(cost(exponent) + 5 + CALL_PENALTY)
+            }
             Kind::Pow(base, exponent) if exponent.is_number() && exponent.looks_negative() => {
                 below.push(power(base, &-exponent) + divisor_penalty(base, exponent));
             }
@@ -120,6 +126,7 @@ fn divisor_penalty(base: &Expr, exponent: &Expr) -> usize {
                 .saturating_mul(count.unsigned_abs().min(4) as usize)
                 .min(4)
         }
+        _ if base.as_symbol().is_some() => 1,
         _ => 0,
     }
 }

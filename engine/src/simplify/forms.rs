@@ -207,6 +207,12 @@ pub fn rational_forms(expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop>
     let mut kernels = Kernels::new(&[expr]);
     let fraction = kernels.reduced_fraction(expr, context)?;
     let mut forms = fraction_forms(&mut kernels, &fraction, context)?;
+    if expr.has_i() && fraction.denominator().term_count() > 1 {
+        let turned = |poly: &Poly| distribute(&(kernels.expr(poly) * Expr::i()), context);
+        forms.push(orient(
+            &(turned(fraction.numerator())? / turned(fraction.denominator())?),
+        ));
+    }
     let is_small = fraction.numerator().term_count() <= 64
         && (2..=8).contains(&fraction.denominator().term_count());
     if is_small

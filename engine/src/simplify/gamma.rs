@@ -92,7 +92,11 @@ fn absorb(product: &Expr) -> Expr {
                 let own = factor.as_power().1.as_i64().unwrap_or(0);
                 own.signum() == count.signum()
                     && own.abs() >= count.abs()
-                    && [x.clone(), -&x].contains(&factor.base().scale(&(x.content() / factor.base().content())))
+                    && [x.clone(), -&x].contains(
+                        &factor
+                            .base()
+                            .scale(&(x.content() / factor.base().content())),
+                    )
             };
             let Some(linear) = product
                 .factors()

@@ -7,6 +7,7 @@ mod constants;
 mod cost;
 mod forms;
 mod gamma;
+mod identities;
 mod powers;
 mod refine;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use veracas_numeric::Field;
-use veracas_parser::{Function, Relation};
+use veracas_parser::Function;
 
 pub use cost::{cost, is_too_big};
 pub use refine::{complex_parts, refine};
@@ -27,7 +28,6 @@ use crate::rewrite::logs::{combine_logs, expand_logs};
 use crate::rewrite::{exp_to_hyperbolic, exp_to_trig, hyperbolic_to_exp, to_exp};
 use crate::{Context, Expr, Kind, Signs, Stop, distribute, expand, rational};
 use forms::{cheapest, common_factor, orient, rational_forms, tidy};
-use refine::refine_node;
 
 /// The total size of the expressions for which one call may propose forms.
 const WORK: usize = 40_000;
@@ -106,30 +106,41 @@ fn within_domain<'a>(expr: &Expr, context: &Context<'a>) -> Context<'a> {
     }
     let mut facts = Vec::new();
     expr.descend(|node| {
-        let fact = match node.kind() {
-            Kind::Call(Function::Log, args) => Some((&args[0], Signs::POSITIVE)),
+        let own = match node.kind() {
+            Kind::Call(Function::Log, args) => vec![(args[0].clone(), Signs::POSITIVE)],
+            Kind::Call(Function::Acosh, args) => vec![(&args[0] - 1, Signs::NON_NEGATIVE)],
+            Kind::Call(Function::Atanh, args) => vec![
+                (1 - &args[0], Signs::POSITIVE),
+                (1 + &args[0], Signs::POSITIVE),
+            ],
+            Kind::Call(Function::Asin | Function::Acos, args) => vec![
+                (1 - &args[0], Signs::NON_NEGATIVE),
+                (1 + &args[0], Signs::NON_NEGATIVE),
+            ],
             Kind::Pow(base, exponent)
                 if exponent.is_number() && exponent.as_integer().is_none() =>
             {
-                Some((
-                    base,
+                vec![(
+                    base.clone(),
                     if exponent.looks_negative() {
                         Signs::POSITIVE
                     } else {
                         Signs::NON_NEGATIVE
                     },
-                ))
+                )]
             }
-            _ => None,
+            _ => Vec::new(),
         };
-        if facts.len() < MOST_DOMAIN_FACTS {
-            facts.extend(fact.filter(|fact| !fact.0.is_constant() && !facts.contains(fact)));
+        for fact in own {
+            if facts.len() < MOST_DOMAIN_FACTS && !fact.0.is_constant() && !facts.contains(&fact) {
+                facts.push(fact);
+            }
         }
         !matches!(node.kind(), Kind::Piecewise(_)) && node.binder().is_none()
     });
     for (part, signs) in facts {
-        if context.signs(part).may_be(signs) {
-            narrower.assume_signs(part, signs);
+        if context.signs(&part).may_be(signs) {
+            narrower.assume_signs(&part, signs);
         }
     }
     narrower
@@ -221,7 +232,7 @@ impl Simplifier<'_> {
             }
         }
         let whole = Expr::piecewise(kept);
-        Ok(unsplit(&whole, self.context).unwrap_or(whole))
+        Ok(identities::unsplit(&whole, self.context).unwrap_or(whole))
     }
 
     fn improve(&mut self, expr: &Expr) -> Result<Expr, Stop> {
@@ -318,12 +329,16 @@ impl Simplifier<'_> {
         if has(Function::Abs) || has(Function::Sign) {
             offer(Ok(powers::join_absolutes(expr, context)))?;
         }
-        if has(Function::Acos) || has(Function::Erfc) {
-            offer(via(Ok(expr.transform(complement))))?;
+        for restated in Stop::attempt(identities::restatements(expr, context))?
+            .into_iter()
+            .flatten()
+        {
+            offer(via(Ok(restated)))?;
         }
+        offer(identities::across_corner(expr, context))?;
         offer(gamma::gamma_forms(expr, context))?;
         if expr.is_constant() {
-            offer(constant_forms(expr, context))?;
+            offer(constants::constant_forms(expr, context))?;
         }
         if expr.is_sum() && self.work > RESERVE {
             offer(self.regroupings(expr))?;
@@ -400,77 +415,4 @@ fn is_one_hyperbolic(form: &Expr) -> bool {
         )
     };
     holders.next().is_none_or(is_plain) && holders.next().is_none()
-}
-
-fn complement(node: &Expr) -> Expr {
-    match node.as_unary() {
-        Some((Function::Acos, x)) => Expr::pi() / 2 - x.asin(),
-        Some((Function::Erfc, x)) => 1 - x.apply(Function::Erf),
-        _ => node.clone(),
-    }
-}
-
-fn constant_forms(expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop> {
-    let mut forms = Vec::from_iter(constants::closed_form(expr, context)?);
-    forms.extend(constants::add_angles(expr, context)?);
-    let denested = expr.try_transform(|node| match node.kind() {
-        Kind::Pow(base, exponent)
-            if base.is_sum() && matches!(exponent.as_ratio(), Some((_, 2))) =>
-        {
-            Ok::<_, Stop>(
-                constants::denest(base, context)?
-                    .map_or_else(|| node.clone(), |root| root.pow(exponent * 2)),
-            )
-        }
-        _ => Ok(node.clone()),
-    })?;
-    if denested != *expr {
-        forms.push(tidy(&denested, context)?);
-    }
-    if expr.has_i()
-        && let Some((re, im)) = complex_parts(expr, context)
-    {
-        forms.push(tidy(&re, context)? + tidy(&im, context)? * Expr::i());
-    }
-    Ok(forms)
-}
-
-/// Two pieces that meet, as one expression: `piecewise((x, x >= 0), (-x, true))` is `abs(x)`.
-fn unsplit(piecewise: &Expr, context: &Context) -> Option<Expr> {
-    let Kind::Piecewise(pieces) = piecewise.kind() else {
-        return None;
-    };
-    let [(first, condition), (second, otherwise)] = pieces.as_slice() else {
-        return None;
-    };
-    let (Kind::Compare(relation, left, right), Some(true)) =
-        (condition.kind(), otherwise.as_boolean())
-    else {
-        return None;
-    };
-    let upper = match relation {
-        Relation::Greater | Relation::GreaterEqual => left - right,
-        Relation::Less | Relation::LessEqual => right - left,
-        _ => return None,
-    };
-    let slope = rational::cancel(&((first - second) / &upper), context)
-        .ok()
-        .filter(Expr::is_number)?;
-    let is_entire = |value: &Expr| {
-        value
-            .terms()
-            .iter()
-            .all(|term| is_monomial(term) && !term.any(|node| node.as_power().1.looks_negative()))
-    };
-    let extreme = if slope.looks_negative() {
-        Function::Min
-    } else {
-        Function::Max
-    };
-    (is_entire(first) && is_entire(second)).then(|| {
-        refine_node(
-            &Expr::call(extreme, [first.clone(), second.clone()]),
-            context,
-        )
-    })
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use veracas_numeric::Rational;
 use veracas_numeric::integer::Signed;
-use veracas_parser::Function::{Abs, Log, Sign};
+use veracas_parser::Function::{Abs, Cos, Cosh, Log, Sign};
 
 use super::cost::is_too_big;
 use super::forms::{cheapest, tidy};
 use super::refine::refine_node;
 use crate::expr::radical::coprime_powers;
+use crate::rewrite::logs::expand_logs;
 use crate::{Context, Expr, Kind, Stop, distribute, rational};
 
 /// Takes powers of products, of rationals and of factorable sums apart.
@@ -24,12 +25,23 @@ pub fn split_powers(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
         if node.as_exp().is_some() {
             return exp_of_logs(exponent, context);
         }
+        if exponent.any(|part| part.argument_of(Log).is_some()) && context.signs(base).is_positive()
+        {
+            return exp_of_logs(
+                &expand_logs(&(exponent * base.log()), false, context)?,
+                context,
+            );
+        }
+        if let Some(root) = denest(base, exponent, context)? {
+            return Ok(root);
+        }
         let is_factored = exponent.is_number() && base.size() <= 80 && !is_too_big(base);
         let factored = if is_factored {
             rational::factor(base, context)?
         } else {
             base.clone()
         };
+        let factored = Expr::factored(factored.factors().iter().map(as_half_angle));
         let is_whole = context.is_integer(exponent);
         let (mut outside, mut inside) = (Vec::new(), Vec::new());
         for factor in factored.factors() {
@@ -72,6 +84,64 @@ pub fn split_powers(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
         let rest = cheapest(rest.clone(), [distribute(&rest, context)?]);
         Ok(Expr::mul(outside) * rest.pow(exponent))
     })
+}
+
+/// `1 - cos(x)` is `2*sin(x/2)^2`, which has a square root; and likewise its kin.
+fn as_half_angle(factor: &Expr) -> Expr {
+    let (offset, wave) = factor.split_offset();
+    match (Expr::from(offset).as_i64(), wave.as_unary()) {
+        (Some(1), Some((function @ (Cos | Cosh), x))) => (x / 2).apply(function).pow(2) * 2,
+        (Some(-1), Some((Cos, x))) => (x / 2).sin().pow(2) * -2,
+        (Some(-1), Some((Cosh, x))) => (x / 2).sinh().pow(2) * 2,
+        _ => factor.clone(),
+    }
+}
+
+/// `sqrt(a + b)`, where `b` has a square root in it, is `sqrt((a + d)/2) ± sqrt((a - d)/2)` if
+/// `a^2 - b^2` is a square `d^2` and neither new radicand is negative.
+fn denest(base: &Expr, exponent: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+    let has_root = |term: &&Expr| {
+        term.factors()
+            .iter()
+            .any(|factor| factor.as_power().1.as_ratio() == Some((1, 2)))
+    };
+    let is_usable = base.is_sum()
+        && base.size() <= 40
+        && !base.is_constant()
+        && !is_too_big(base)
+        && matches!(exponent.as_ratio(), Some((_, 2)));
+    let Some(b) = base.terms().iter().find(has_root).filter(|_| is_usable) else {
+        return Ok(None);
+    };
+    let a = base - b;
+    let square = rational::factor(&distribute(&(a.pow(2) - b.pow(2)), context)?, context)?;
+    let halved = square
+        .factors()
+        .iter()
+        .map(|factor| match factor.as_power() {
+            _ if factor.is_number() => Some(factor.sqrt()).filter(Expr::is_number),
+            (base, count) => Some(count / 2)
+                .filter(|half| half.as_integer().is_some())
+                .map(|half| base.pow(half)),
+        });
+    let Some(d) = halved.product::<Option<Expr>>() else {
+        return Ok(None);
+    };
+    let (first, second) = (
+        distribute(&((&a + &d) / 2), context)?,
+        distribute(&((a - d) / 2), context)?,
+    );
+    let root = match context.signs(b) {
+        _ if !context.signs(&first).is_nonnegative()
+            || !context.signs(&second).is_nonnegative() =>
+        {
+            return Ok(None);
+        }
+        signs if signs.is_nonnegative() => first.sqrt() + second.sqrt(),
+        signs if signs.is_nonpositive() => (first.sqrt() - second.sqrt()).abs(),
+        _ => return Ok(None),
+    };
+    Ok(Some(root.pow(exponent * 2)))
 }
 
 /// `exp(a*log(b))` is `b^a`, by definition.

@@ -6,7 +6,7 @@ use veracas_parser::{Constant, Relation};
 
 use crate::functions::circular::in_radicals;
 use crate::functions::circular::split_pi;
-use crate::rewrite::angles::CIRCULAR;
+
 use crate::{Context, Expr, Kind, Signs};
 
 /// More arguments of `min` or `max` than this are not compared in pairs.
@@ -222,6 +222,19 @@ fn call(function: Function, args: &[Expr], context: &Context) -> Option<Expr> {
             Some((x / &args[1]).atan())
         }
         Atan2 if x.is_zero() && context.signs(&args[1]).is_negative() => Some(Expr::pi()),
+        Atan2 => {
+            let angle = x
+                .factors()
+                .iter()
+                .find_map(|factor| factor.argument_of(Sin))?;
+            let radius = x / angle.sin();
+            let is_polar =
+                &radius * angle.cos() == args[1] && context.signs(&radius).is_nonnegative();
+            (is_polar
+                && context.signs(&(angle + Expr::pi())).is_positive()
+                && context.signs(&(angle - Expr::pi())).is_nonpositive())
+            .then(|| angle.clone())
+        }
         Binomial if *x == args[1] && signs().is_nonnegative() => Some(Expr::one()),
         Binomial if (x - &args[1]).is_one() && signs().is_nonnegative() => Some(x.clone()),
         LambertW if args.len() == 1 => {
@@ -393,10 +406,11 @@ fn periodic(function: Function, angle: &Expr, context: &Context) -> Option<Expr>
         .into_iter()
         .partition(|term| context.is_integer(&(term / Expr::pi())));
     let turns: Expr = whole.iter().map(|term| term / Expr::pi()).sum();
-    let (_, sines, cosines) = CIRCULAR
-        .read(&Expr::raw(Kind::Call(function, vec![angle.clone()])))
-        .map(|(_, s, c)| ((), s, c))?;
-    let sign = refined_power(&Expr::from(-1), &(turns * (sines + cosines).abs()), context);
+    let sign = if matches!(function, Tan | Cot) {
+        Expr::one()
+    } else {
+        refined_power(&Expr::from(-1), &turns, context)
+    };
     (!whole.is_empty()).then(|| sign * Expr::add(rest).apply(function))
 }
 

@@ -11,6 +11,7 @@ fn check(input: &str, assume: &[&str], expected: &str) {
 
 #[test]
 fn fractions() {
+    check("((x + h)^3 - x^3)/h", &[], "h^2 + 3*h*x + 3*x^2");
     check("(1/(x + h) - 1/x)/h", &[], "-1/(x*(h + x))");
     check("1/(1/a + 1/b)", &[], "a*b/(a + b)");
     check("(x + 1)^100 - x*(x + 1)^99", &[], "(x + 1)^99");
@@ -18,6 +19,8 @@ fn fractions() {
 
 #[test]
 fn radicals() {
+    check("sqrt(x + 2*sqrt(x - 1))", &[], "sqrt(x - 1) + 1");
+    check("sqrt(2 - 2*cos(t))", &["0 < t < pi"], "2*sin(t/2)");
     check("sqrt(7 + 4*sqrt(3)) + 1/(2 + sqrt(3))", &[], "4");
     check(
         "sqrt(10 + 2*sqrt(6) + 2*sqrt(10) + 2*sqrt(15))",
@@ -31,6 +34,8 @@ fn radicals() {
 
 #[test]
 fn trigonometry() {
+    check("cos(2*asin(x))", &[], "1 - 2*x^2");
+    check("atan(x) + atan(1/x)", &["x < 0"], "-pi/2");
     check(
         "(1 - cos(2*x) + sin(2*x))/(1 + cos(2*x) + sin(2*x))",
         &[],
@@ -46,6 +51,8 @@ fn trigonometry() {
 
 #[test]
 fn logs_and_powers() {
+    check("10^(2*log10(x))", &[], "x^2");
+    check("atanh(x) - log((1 + x)/(1 - x))/2", &[], "0");
     check("log(x^2)", &[], "log(x^2)");
     check("log(x^2 - 1) - log(x - 1)", &[], "log(x + 1)");
     check("log(1/(1 + exp(-z))) - log(1 - 1/(1 + exp(-z)))", &[], "z");
@@ -55,7 +62,7 @@ fn logs_and_powers() {
 
 #[test]
 fn factorials() {
-check("abs(x)*gamma(x)", &[], "abs(x)*gamma(x)");
+    check("abs(x)*gamma(x)", &[], "abs(x)*gamma(x)");
     check("((n + 1)! - n!)/(n - 1)!", &[], "n^2");
     check(
         "binomial(n, k) + binomial(n, k + 1)",
@@ -67,6 +74,9 @@ check("abs(x)*gamma(x)", &[], "abs(x)*gamma(x)");
 
 #[test]
 fn cases() {
+    check("max(a, b) + min(a, b)", &[], "a + b");
+    check("(a + b + abs(a - b))/2", &[], "max(a, b)");
+    check("x^2 + y^2 + z", &["x^2 + y^2 = 1"], "z + 1");
     check("sqrt(x^2) + abs(x - 1) + 2*x", &["x < 0"], "1");
     check("piecewise((x, x >= 0), (-x, true))", &[], "abs(x)");
     check("x*sign(x)", &[], "abs(x)");

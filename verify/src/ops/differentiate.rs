@@ -54,7 +54,7 @@ impl Differentiate {
 impl Operation for Differentiate {
     const NAME: &'static str = "differentiate";
     const DESCRIPTION: &'static str = "Differentiate, with the result checked against automatic differentiation. Several variables give the gradient, several expressions the Jacobian, and order 2 with several variables the Hessian. `conditions` says where the result holds.";
-    const POSITIONAL: &'static [&'static str] = &["expr"];
+    const POSITIONAL: &'static [&'static str] = &["expr", "var"];
     const EXAMPLE: &'static str = r#"{"expr": "x^2*sin(x)", "var": "x"}"#;
 
     type Details = NoDetails;

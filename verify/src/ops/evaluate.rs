@@ -51,7 +51,7 @@ impl Evaluate {
 impl Operation for Evaluate {
     const NAME: &'static str = "evaluate";
     const DESCRIPTION: &'static str = "Work out an expression exactly, with a decimal whose every digit is right. Use it for any arithmetic, in place of working by hand. `at` gives values to variables. A relation gives true or false; an undefined value is an error.";
-    const POSITIONAL: &'static [&'static str] = &["expr"];
+    const POSITIONAL: &'static [&'static str] = &["expr", "at"];
     const EXAMPLE: &'static str = r#"{"expr": "sqrt(x^2 + 1)/2", "at": {"x": "7"}}"#;
 
     type Details = NoDetails;
