@@ -15,6 +15,7 @@ mod properties;
 pub mod rational;
 pub mod rewrite;
 pub mod simplify;
+pub mod solve;
 mod stop;
 #[cfg(test)]
 mod testing;

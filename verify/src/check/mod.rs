@@ -6,6 +6,7 @@ pub(crate) mod continued_fraction;
 pub(crate) mod matrix;
 pub(crate) mod primes;
 mod translation;
+pub(crate) mod solve;
 mod value;
 
 pub(crate) use self::translation::translation;

@@ -10,6 +10,7 @@ mod number_theory;
 mod parse;
 mod verify_claim;
 mod verify_equal;
+mod solve;
 
 pub use check_steps::{CheckSteps, StepsDetails, Transition};
 pub use export::{Export, ExportDetails, ExportTarget};
@@ -30,3 +31,4 @@ pub use differentiate::Differentiate;
 pub use evaluate::Evaluate;
 pub use rewrite::{Form, Rewrite};
 pub use simplify::{Simplify, SimplifyDetails};
+pub use solve::{Assignment, Solve, SolveDetails, SolveDomain, SpecialCase};

@@ -17,6 +17,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Differentiate>(),
         Tool::of::<ops::Matrix>(),
         Tool::of::<ops::Integrate>(),
+        Tool::of::<ops::Solve>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),

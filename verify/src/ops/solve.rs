@@ -1,0 +1,567 @@
+//! `solve`: equations, inequalities and systems.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use veracas_engine::Expr;
+use veracas_engine::solve::{self, Domain, Problem, Region, Solutions, Solved};
+use veracas_numeric::Field;
+use veracas_parser::{Name, Node, NumberSet, Relation, Syntax};
+
+use crate::answer::{Answer, Refusal};
+use crate::call::{Argument, Call, Shown, variable};
+use crate::check::Checked;
+use crate::check::solve::{Offered, Question, member};
+use crate::claim::shape::{all, comparison, conjuncts, is_formula, rewrite};
+use crate::operation::{Operation, Options};
+use crate::report::Report;
+use crate::setting::Setting;
+use crate::{check, number, worker};
+
+/// Solves equations, inequalities and systems.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Solve {
+    /// Equations and inequalities that all hold. A bare expression means "= 0".
+    pub constraints: Vec<String>,
+    /// The unknowns; other symbols are parameters. May be left out if there are no parameters.
+    #[serde(default)]
+    pub vars: Vec<String>,
+    /// Where the unknowns lie; default real.
+    #[serde(default)]
+    pub domain: SolveDomain,
+    /// Give certified decimals, also for roots with no closed form. Bound the range if it has many.
+    #[serde(default)]
+    pub numeric: bool,
+    #[serde(flatten)]
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SolveDomain {
+    #[default]
+    Real,
+    Complex,
+    Integer,
+}
+
+/// A value for each unknown.
+pub type Assignment = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct SolveDetails {
+    /// Absent if the solutions fill an interval; then `result` describes them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solutions: Option<Vec<Assignment>>,
+    /// The same solutions in decimals, where some are irrational numbers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub decimals: Vec<Assignment>,
+    /// For each solution, what it needs beyond `conditions`. Absent if all need the same.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub valid_when: Vec<Vec<String>>,
+    /// What the solutions range over, such as `n in Z`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<String>,
+    /// Whether there is an exact argument that no solution is missing, where `conditions` hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub complete: Option<bool>,
+    /// Roots that arose on the way, and fail the constraints.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rejected: Vec<Assignment>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub special_cases: Vec<SpecialCase>,
+}
+
+/// The answer at a value of a parameter that `conditions` excludes.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SpecialCase {
+    pub when: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<String>,
+    #[serde(flatten)]
+    pub details: SolveDetails,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
+}
+
+impl Solve {
+    pub fn new(
+        constraints: impl IntoIterator<Item = impl Into<String>>,
+        vars: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self {
+            constraints: constraints.into_iter().map(Into::into).collect(),
+            vars: vars.into_iter().map(Into::into).collect(),
+            domain: SolveDomain::Real,
+            numeric: false,
+            options: Options::default(),
+        }
+    }
+
+    pub fn run(self) -> Report<SolveDetails> {
+        worker::run(self)
+    }
+}
+
+impl Operation for Solve {
+    const NAME: &'static str = "solve";
+    const DESCRIPTION: &'static str = "Solve equations, inequalities and systems exactly. Each solution is substituted back, extraneous roots go in `rejected`, and `complete` says that none is missing. Also rearranges a formula for one symbol, with its conditions; add bounds such as \"d > 0\" to keep one branch. Inequalities give `result`.";
+    const POSITIONAL: &'static [&'static str] = &["constraints"];
+    const EXAMPLE: &'static str = r#"{"constraints": ["sqrt(2*x + 3) = x"], "vars": ["x"]}"#;
+
+    type Details = SolveDetails;
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn perform(&self, call: &mut Call) -> Result<Answer<SolveDetails>, Refusal> {
+        let named: Vec<&str> = self
+            .vars
+            .iter()
+            .flat_map(|text| text.split(','))
+            .map(str::trim)
+            .collect();
+        let ([constraints], setting) =
+            call.read([Argument::Many("constraints", &self.constraints)], &named)?;
+        if let ([_, .., last], []) = (constraints.items(), &named[..])
+            && let Node::Variable(name) = last.node()
+        {
+            return Err(Refusal::Invalid(format!(
+                "The constraint `{name}` would mean `{name} = 0`. To solve for it, give it in `vars`."
+            )));
+        }
+        let mut stated = Vec::new();
+        for constraint in constraints.items() {
+            flatten(constraint, &mut stated)?;
+        }
+        let vars = &unknowns(&named, &stated)?;
+        let question = self.question(stated, vars, setting);
+        call.judged_over(question.setting.field);
+        let problem = Problem {
+            constraints: &conjuncts(&question.formula),
+            vars,
+            domain: question.domain,
+            digits: self.options.digits(),
+        };
+        let solved = solve::solve(&problem, &question.setting.context()?)?;
+        self.answer(&question, &solved, call)
+    }
+}
+
+impl Solve {
+    /// What is assumed of an unknown is one more constraint.
+    fn question<'a>(
+        &self,
+        mut stated: Vec<Syntax>,
+        vars: &'a [Name],
+        mut setting: Setting<'a>,
+    ) -> Question<'a> {
+        let (own, others) = setting
+            .assumptions
+            .into_iter()
+            .partition(|formula| vars.iter().any(|var| formula.mentions(var)));
+        setting.assumptions = others;
+        stated.extend::<Vec<_>>(own);
+        let declared =
+            |var: &Name, set| stated.contains(&member(&Syntax::variable(var.clone()), set));
+        let domain = match self.domain {
+            SolveDomain::Complex => Domain::Complex,
+            SolveDomain::Integer => Domain::Integer,
+            _ if vars.iter().any(|var| declared(var, NumberSet::Complexes)) => Domain::Complex,
+            _ if vars.iter().all(|var| {
+                declared(var, NumberSet::Integers) || declared(var, NumberSet::Naturals)
+            }) =>
+            {
+                Domain::Integer
+            }
+            _ => Domain::Real,
+        };
+        if domain == Domain::Complex {
+            setting.field = Field::Complex;
+            let real = vars.iter().filter(|var| {
+                self.domain == SolveDomain::Real && !declared(var, NumberSet::Complexes)
+            });
+            let real: Vec<_> = real
+                .map(|var| member(&Syntax::variable(var.clone()), NumberSet::Reals))
+                .collect();
+            stated.extend(real);
+        }
+        Question {
+            formula: all(stated),
+            vars,
+            domain,
+            setting,
+        }
+    }
+
+    fn answer(
+        &self,
+        question: &Question,
+        solved: &Solved,
+        call: &Call,
+    ) -> Result<Answer<SolveDetails>, Refusal> {
+        let writer = Writer {
+            call,
+            question,
+            numeric: self.numeric || solved.approximate,
+        };
+        let mut written = writer.write(solved)?;
+        if solved.approximate && !self.numeric && written.checked.passed() {
+            let near = match (&written.details.solutions, &written.result) {
+                (Some(solutions), _) => solutions
+                    .iter()
+                    .take(6)
+                    .flatten()
+                    .map(|(var, value)| format!("{var} = {value}"))
+                    .collect::<Vec<_>>()
+                    .join(", "),
+                (None, result) => result.iter().map(|shown| shown.text.clone()).collect(),
+            };
+            return Err(Refusal::Declined(format!(
+                "Some root has no closed form that could be found. Set `numeric` to true for certified decimals: {near}."
+            )));
+        }
+        for (name, value, special) in &solved.special_cases {
+            let value = call.show(&value.to_syntax())?;
+            let assumptions = question
+                .setting
+                .assumptions
+                .iter()
+                .map(|formula| formula.with(name, &value.syntax))
+                .collect();
+            let setting = Setting {
+                assumptions,
+                ..question.setting.clone()
+            };
+            let question = &Question {
+                formula: question.formula.with(name, &value.syntax),
+                setting,
+                ..question.clone()
+            };
+            let Written {
+                checked,
+                details,
+                result,
+                conditions,
+            } = Writer { question, ..writer }.write(special)?;
+            if checked.passed() {
+                let (when, result) = (
+                    format!("{name} = {}", value.text),
+                    result.map(|shown| shown.text),
+                );
+                written.details.special_cases.push(SpecialCase {
+                    when,
+                    result,
+                    details,
+                    conditions,
+                });
+            }
+        }
+        let answer =
+            Answer::checked(written.checked, written.details).conditions(written.conditions);
+        Ok(match &written.result {
+            Some(result) => answer.result(result),
+            None => answer,
+        })
+    }
+}
+
+/// Lists become their members, a bare expression an equation, and equal lists equal entries.
+fn flatten(constraint: &Syntax, found: &mut Vec<Syntax>) -> Result<(), Refusal> {
+    fn entries(syntax: &Syntax) -> Option<&[Syntax]> {
+        match syntax.node() {
+            Node::List(items) | Node::Tuple(items) => Some(items),
+            _ => None,
+        }
+    }
+    match (constraint.node(), comparison(constraint)) {
+        (Node::List(items) | Node::Tuple(items) | Node::Set(items) | Node::And(items), _) => {
+            return items.iter().try_for_each(|item| flatten(item, found));
+        }
+        (Node::Chain(first, links), None) => {
+            let lefts = std::iter::once(first).chain(links.iter().map(|(_, side)| side));
+            return lefts.zip(links).try_for_each(|(left, (relation, right))| {
+                flatten(&left.clone().compare(*relation, right.clone()), found)
+            });
+        }
+        (_, Some((left, Relation::Equal, right))) if entries(left).or(entries(right)).is_some() => {
+            let Some((left, right)) = entries(left)
+                .zip(entries(right))
+                .filter(|(left, right)| left.len() == right.len())
+            else {
+                return Err(Refusal::Invalid(format!(
+                    "The sides of `{}` differ in shape.",
+                    crate::text::brief(constraint)
+                )));
+            };
+            return left.iter().zip(right).try_for_each(|(a, b)| {
+                flatten(&a.clone().compare(Relation::Equal, b.clone()), found)
+            });
+        }
+        _ if is_formula(constraint) => found.push(constraint.clone()),
+        _ => found.push(
+            constraint
+                .clone()
+                .compare(Relation::Equal, Syntax::integer(0)),
+        ),
+    }
+    if let Some(last) = found
+        .last_mut()
+        .filter(|last| crate::claim::shape::holds_plus_minus(last))
+    {
+        *last = Node::Or(
+            [true, false]
+                .map(|upper| crate::claim::shape::with_signs(last, upper))
+                .to_vec(),
+        )
+        .into();
+    }
+    Ok(())
+}
+
+fn unknowns(named: &[&str], constraints: &[Syntax]) -> Result<Vec<Name>, Refusal> {
+    if constraints.is_empty() {
+        return Err(Refusal::Invalid(
+            "`constraints` is empty; give an equation or an inequality, such as `x^2 = 2`.".into(),
+        ));
+    }
+    let present: Vec<Name> = all(constraints.to_vec()).variables().into_iter().collect();
+    let mut vars: Vec<Name> = Vec::new();
+    for text in named {
+        let var = variable("vars", text)?;
+        if vars.contains(&var) {
+            return Err(Refusal::Invalid(format!(
+                "`vars` names `{var}` twice; list each unknown once."
+            )));
+        } else if !present.contains(&var) {
+            let others = if present.is_empty() {
+                "none".into()
+            } else {
+                present.join(", ")
+            };
+            return Err(Refusal::Invalid(format!(
+                "The unknown `{var}` does not occur in the constraints, whose variables are: {others}."
+            )));
+        }
+        vars.push(var);
+    }
+    let equations = constraints
+        .iter()
+        .filter(|constraint| matches!(comparison(constraint), Some((_, Relation::Equal, _))))
+        .count();
+    match present.len() {
+        _ if !vars.is_empty() => Ok(vars),
+        0 => Err(Refusal::Invalid("The constraints have no variable to solve for. To test a statement, use `verify_claim`.".into())),
+        count if count <= equations.max(1) => Ok(present),
+        _ => Err(Refusal::Invalid(format!("There are several variables ({}); name the unknowns in `vars`.", present.join(", ")))),
+    }
+}
+
+struct Written {
+    checked: Checked,
+    details: SolveDetails,
+    result: Option<Shown>,
+    conditions: Vec<String>,
+}
+
+/// Prints an answer of the engine, and has the printed text checked.
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    call: &'a Call<'a>,
+    question: &'a Question<'a>,
+    numeric: bool,
+}
+
+impl Writer<'_> {
+    fn show(&self, exprs: &[Expr]) -> Result<(Vec<String>, Vec<Syntax>), Refusal> {
+        exprs
+            .iter()
+            .map(|expr| {
+                self.call
+                    .show(&expr.to_syntax())
+                    .map(|shown| (shown.text, shown.syntax))
+            })
+            .collect()
+    }
+
+    fn assignment(&self, texts: Vec<String>) -> Assignment {
+        self.question
+            .vars
+            .iter()
+            .map(ToString::to_string)
+            .zip(texts)
+            .collect()
+    }
+
+    fn decimal(&self, value: &Syntax) -> Result<Option<String>, Refusal> {
+        number::decimal(value, self.call.options.digits(), &self.question.setting)
+    }
+
+    fn rounded(&self, value: &Syntax) -> Result<Syntax, Refusal> {
+        let decimal = self
+            .decimal(value)?
+            .and_then(|text| veracas_parser::parse(&text).ok());
+        decimal.ok_or_else(|| Refusal::Declined("Some roots have no closed form and repeat without end. Bound the range of the unknown.".into()))
+    }
+
+    fn write(&self, solved: &Solved) -> Result<Written, Refusal> {
+        let (conditions, generic) = self.show(&solved.generic)?;
+        let parameters = solved
+            .counters
+            .iter()
+            .map(|name| format!("{name} in Z"))
+            .collect();
+        let details = SolveDetails {
+            parameters,
+            complete: Some(true),
+            ..SolveDetails::default()
+        };
+        let mut written = Written {
+            checked: Checked::failed("there is no answer to check"),
+            details,
+            result: None,
+            conditions,
+        };
+        if let Some(points) = &solved.points {
+            self.write_points(points, solved, &generic, &mut written)?;
+        }
+        if let Some(region) = &solved.region {
+            let (shown, checked) = self.write_region(region, solved)?;
+            written.checked = if solved.points.is_some() {
+                checked.and(written.checked)
+            } else {
+                checked
+            };
+            written.result = Some(shown);
+            if self.question.domain == Domain::Integer {
+                written
+                    .details
+                    .parameters
+                    .push(format!("{} in Z", self.question.vars[0]));
+            }
+        }
+        Ok(written)
+    }
+
+    fn write_region(&self, region: &Region, solved: &Solved) -> Result<(Shown, Checked), Refusal> {
+        let mut ends: Vec<Syntax> = region.ends.iter().map(Expr::to_syntax).collect();
+        let mut formula = region.formula.clone();
+        if solved.approximate {
+            let rounded = ends
+                .iter()
+                .map(|end| self.rounded(end))
+                .collect::<Result<Vec<_>, _>>()?;
+            formula = rewrite(&formula, &mut |part| {
+                let changed = comparison(&part).and_then(|(left, relation, right)| {
+                    let place = ends.iter().position(|end| end == right)?;
+                    Some(left.clone().compare(relation, rounded[place].clone()))
+                });
+                changed.unwrap_or(part)
+            });
+            ends = rounded;
+        }
+        let shown = self.call.show(&formula)?;
+        let digits = solved.approximate.then(|| self.call.options.digits());
+        let checked = check::solve::region(
+            self.question,
+            &shown.syntax,
+            &ends,
+            &solved.counters,
+            digits,
+        )?;
+        Ok((shown, checked))
+    }
+
+    fn write_points(
+        &self,
+        points: &Solutions,
+        solved: &Solved,
+        generic: &[Syntax],
+        written: &mut Written,
+    ) -> Result<(), Refusal> {
+        let details = &mut written.details;
+        let (mut offered, mut solutions) = (Vec::new(), Vec::new());
+        let mut has_irrational = false;
+        for solution in &points.solutions {
+            let (texts, mut values) = self.show(&solution.values)?;
+            let (needs, conditions) = self.show(&solution.conditions)?;
+            let mut decimals = texts.clone();
+            for ((decimal, value), exact) in decimals.iter_mut().zip(&values).zip(&solution.values)
+            {
+                if exact.as_integer().is_none()
+                    && let Some(text) = self.decimal(value)?
+                {
+                    has_irrational |= exact.any(|node| {
+                        node.as_power().1.as_integer().is_none() || node.binder().is_some()
+                    }) || !exact.has_i() && !exact.is_number();
+                    *decimal = text;
+                }
+            }
+            if solution.approximate {
+                values = values
+                    .iter()
+                    .map(|value| self.rounded(value))
+                    .collect::<Result<_, _>>()?;
+            }
+            offered.push(Offered {
+                values,
+                conditions,
+                digits: solution.approximate.then(|| self.call.options.digits()),
+            });
+            solutions.push(self.assignment(if self.numeric {
+                decimals.clone()
+            } else {
+                texts
+            }));
+            details.decimals.push(self.assignment(decimals));
+            details.valid_when.push(needs);
+        }
+        if self.numeric || !has_irrational {
+            details.decimals.clear();
+        }
+        let mut common = details.valid_when.first().cloned().unwrap_or_default();
+        common.retain(|need| details.valid_when.iter().all(|needs| needs.contains(need)));
+        details
+            .valid_when
+            .iter_mut()
+            .for_each(|needs| needs.retain(|need| !common.contains(need)));
+        if details.valid_when.iter().all(Vec::is_empty) {
+            details.valid_when.clear();
+        }
+        common.retain(|need| !written.conditions.contains(need));
+        written.conditions.extend(common);
+
+        let set = match self.question.domain {
+            Domain::Real => "R",
+            Domain::Complex => "C",
+            Domain::Integer => "Z",
+        };
+        let is_free = |(k, var): &(usize, &Name)| {
+            points
+                .solutions
+                .iter()
+                .any(|solution| solution.values[*k].as_symbol() == Some(var))
+        };
+        details.parameters.extend(
+            self.question
+                .vars
+                .iter()
+                .enumerate()
+                .filter(is_free)
+                .map(|(_, var)| format!("{var} in {set}")),
+        );
+        for values in &points.rejected {
+            details.rejected.push(self.assignment(self.show(values)?.0));
+        }
+        (details.solutions, details.complete) = (Some(solutions), Some(points.complete));
+        written.checked =
+            check::solve::solutions(self.question, &offered, generic, &solved.counters)?;
+        Ok(())
+    }
+}
