@@ -100,8 +100,14 @@ impl Reader<'_> {
         };
         let syntax = syntax.ok_or_else(|| self.unexpected())?;
         self.advance();
-        if (1..5)
-            .map(|ahead| self.ahead(ahead - 1))
+        self.end_of_symbol(name, start)?;
+        Ok(syntax.into())
+    }
+
+    /// Variables are real already. Any other option would be lost, and so is refused.
+    pub(super) fn end_of_symbol(&mut self, name: &str, start: Span) -> Fallible<()> {
+        if (0..4)
+            .map(|ahead| self.ahead(ahead))
             .eq([",", "real", "=", "True"])
         {
             self.at += 4;
@@ -113,7 +119,7 @@ impl Reader<'_> {
                 "remove them, and give any assumption in `assume`",
             ));
         }
-        Ok(syntax.into())
+        Ok(())
     }
 
     pub(super) fn argument(&mut self) -> Fallible<Operand> {
@@ -406,10 +412,11 @@ impl Reader<'_> {
             ));
         }
         let name = self.variable_name(name, span)?;
-        if name.len() > 2
-            && name.bytes().all(|letter| !letter.is_ascii_digit())
-            && !crate::spelling::is_greek(&name)
-        {
+        let stem = name
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .next()
+            .unwrap_or_default();
+        if stem.len() > 2 && !crate::spelling::is_greek(stem) {
             let message = format!(
                 "`{name}` is not a known function of {}, so it was read as an unknown one. Check its spelling, or write out its formula.",
                 self.language()

@@ -6,6 +6,7 @@ use super::library::{self, Module, is_wolfram_function};
 use super::{Manner, formula, rows};
 use crate::callee::Callee;
 use crate::fault::MAX_BYTES;
+use crate::spelling::is_greek;
 use crate::{Dialect, Scope};
 
 /// For each text of a call, its dialect if it is code.
@@ -110,10 +111,15 @@ fn certain_mark(
 ) -> Option<Dialect> {
     // A coefficient may run into a Wolfram name: `2Sin[x]`.
     let head = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_head = is_wolfram_function(head)
+    let is_capitalised = matches!(
+        head.as_bytes(),
+        [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', _, ..]
+    ) && !is_greek(head);
+    let is_head = is_capitalised
+        || is_wolfram_function(head)
         || matches!(
             head,
-            "D" | "N" | "Re" | "Im" | "If" | "Which" | "Subscript" | "And" | "Or" | "Xor" | "Total"
+            "Re" | "Im" | "If" | "Which" | "Subscript" | "And" | "Or" | "Xor" | "Total"
         );
     let member = after
         .strip_prefix('.')
@@ -144,8 +150,15 @@ fn certain_mark(
 
 /// Dialects with a mark in `text` that plain text could hold only by accident.
 fn likely_dialects(text: &str) -> impl Iterator<Item = Dialect> {
-    let has_colon = text.contains(':');
-    let (mut python, mut c) = (text.contains("//"), text.contains('?') && has_colon);
+    let is_remark = |rest: &str| {
+        rest.strip_prefix(' ')
+            .is_some_and(|rest| rest.bytes().take_while(u8::is_ascii_alphabetic).count() > 3)
+    };
+    let (has_colon, has_comma) = (text.contains(':'), text.contains(','));
+    let (mut python, mut c) = (
+        text.split("//").skip(1).any(|rest| !is_remark(rest)),
+        text.contains('?') && has_colon,
+    );
     let (mut maxima, mut wolfram) = (
         false,
         text.contains("*^") || text.trim_start().starts_with("{{"),
@@ -167,7 +180,7 @@ fn likely_dialects(text: &str) -> impl Iterator<Item = Dialect> {
                     || library::meaning(stem, 2, Dialect::C, Module::None).is_some())
         });
         let is_cast = before.ends_with('(') && after.starts_with(')');
-        python |= matches!(word, "else" | "def" | "range")
+        python |= matches!(word, "else" | "def" | "range" | "import")
             || (called && matches!(word, "Rational" | "Fraction" | "Symbol"))
             || (word == "lambda" && has_colon);
         python |= is_method
@@ -187,7 +200,7 @@ fn likely_dialects(text: &str) -> impl Iterator<Item = Dialect> {
             || word.ends_with("f32")
             || word.ends_with("f64");
         maxima |= word == "then" || word == "minf";
-        wolfram |= after.starts_with("'[");
+        wolfram |= after.starts_with("'[") || (word == "D" && after.starts_with('[') && has_comma);
         let is_suffixed = word.strip_suffix(['f', 'F']).is_some_and(|digits| {
             digits
                 .bytes()
@@ -198,7 +211,7 @@ fn likely_dialects(text: &str) -> impl Iterator<Item = Dialect> {
     }
     c |= float_suffix && !variable_f;
     // In C, `//` starts a comment, which would silently drop a Python divisor.
-    c &= !python || text.contains(';') || !text.contains("//");
+    c &= text.contains(';') || text.split("//").skip(1).all(is_remark);
     [
         (python, Dialect::Python),
         (c, Dialect::C),

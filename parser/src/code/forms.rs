@@ -8,7 +8,7 @@ use super::operand::{Operand, Sort, choice, no_value};
 use super::operators::{Level, matrix_product};
 use super::primary::type_sort;
 use crate::Dialect::{C, Maxima, Python, Wolfram};
-use crate::callee::{Callee, bound_name, interval, is_infinite};
+use crate::callee::{Callee, bound_name, interval, is_infinite, small_integer};
 use crate::fault::{Fallible, fault};
 use crate::{Composite, Node, Relation, Span, Syntax};
 
@@ -275,6 +275,14 @@ impl Reader<'_> {
                 Callee::Iterated { product: false },
                 vec![Node::List(args.to_vec()).into()],
             )?,
+            ("Times", [_, ..]) => ours(
+                Callee::Iterated { product: true },
+                vec![Node::List(args.to_vec()).into()],
+            )?,
+            // A constant of integration.
+            ("C", [number]) if small_integer(number).is_some() => {
+                Syntax::variable(format!("C{number}"))
+            }
             ("Total", [list]) => ours(Callee::Iterated { product: false }, vec![list.clone()])?,
             ("Variance", [list]) if !is_distribution(list) => {
                 define("sample_variance(a)", args, span)?

@@ -15,6 +15,8 @@ pub(super) enum Module {
     Numpy,
     Sympy,
     Statistics,
+    /// SciPy's normal distribution.
+    Normal,
     /// `math`, `cmath`, `mpmath`, and `Math` in Java or JavaScript.
     Math,
     /// Any path of C++ or Rust.
@@ -25,11 +27,11 @@ impl Module {
     /// What `word` is before a point, when it comes after `outer`.
     pub fn named(word: &str, outer: Self) -> Option<Self> {
         Some(match word {
-            "np" | "numpy" | "jnp" | "jax" | "torch" | "tf" | "scipy" | "cupy" | "special" => {
-                Self::Numpy
-            }
+            "np" | "numpy" | "jnp" | "jax" | "torch" | "tf" | "scipy" | "cupy" | "special"
+            | "stats" => Self::Numpy,
             "linalg" | "nn" | "functional" | "math" | "S" if outer != Self::None => outer,
             "sp" | "sym" | "sympy" | "smp" | "S" => Self::Sympy,
+            "norm" => Self::Normal,
             "statistics" => Self::Statistics,
             "math" | "cmath" | "mpmath" | "mp" | "Math" | "Mathf" | "MathF" => Self::Math,
             _ => return None,
@@ -150,6 +152,16 @@ const NUMPY: Table = &[
     ("kv", "besselk"),
     ("ellipk", "elliptic_k"),
     ("ellipe", "elliptic_e(a)"),
+];
+
+const NORMAL: Table = &[
+    ("pdf", "pdf(Normal(0, 1), a)"),
+    ("pdf", "pdf(Normal(b, c), a)"),
+    ("cdf", "cdf(Normal(0, 1), a)"),
+    ("cdf", "cdf(Normal(b, c), a)"),
+    ("sf", "1 - cdf(Normal(0, 1), a)"),
+    ("ppf", "quantile(Normal(0, 1), a)"),
+    ("ppf", "quantile(Normal(b, c), a)"),
 ];
 
 const SYMPY: Table = &[("cbrt", "a^(1/3)")];
@@ -302,6 +314,7 @@ pub(super) fn meaning(
         (_, Module::Numpy) => &[NUMPY, PYTHON, SHARED],
         (_, Module::Sympy) => &[SYMPY, PYTHON, SHARED],
         (_, Module::Statistics) => &[STATISTICS],
+        (_, Module::Normal) => &[NORMAL],
         _ => &[PYTHON, SHARED],
     };
     let mut entries = tables

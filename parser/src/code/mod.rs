@@ -6,6 +6,7 @@
 mod calls;
 mod detect;
 mod forms;
+mod header;
 mod lex;
 mod library;
 mod literal;

@@ -12,13 +12,13 @@ use crate::spelling::{greek_name, is_greek};
 use crate::{Constant, Dialect, Name, Node, NumberSet, Span, Syntax, Trap, TrapCode};
 
 /// Words that start or continue a statement, and so never a name.
-const STATEMENT_WORDS: &str = "if else elif elseif then for while do return import def and or";
+const STATEMENT_WORDS: &str = "if else elif elseif then for while do return import def and or None";
 
 /// Whether `word` cannot name a variable in `dialect`.
 pub(crate) fn is_keyword(word: &str, dialect: Dialect) -> bool {
     let keywords = match dialect {
         Python => {
-            "as assert async await break class continue del except finally from global in is lambda nonlocal not pass raise try with yield None math cmath"
+            "as assert async await break class continue del except finally from global in is lambda nonlocal not pass raise try with yield math cmath"
         }
         C => {
             "auto bool break case char const continue default enum extern goto inline register restrict sizeof static struct switch typedef union void volatile \

@@ -1,5 +1,5 @@
-//! What may stand around a formula: a function's header, assignments, early returns; or the lines
-//! of a derivation. An assignment is written into the places that use it.
+//! Assignments and early returns before a formula, and the lines of a derivation. An assignment is
+//! written into the places that use it.
 
 use std::collections::BTreeMap;
 
@@ -69,6 +69,7 @@ impl Sizes {
 impl<'a> Reader<'a> {
     pub(super) fn program(&mut self) -> Fallible<Syntax> {
         let start = self.span();
+        self.preamble()?;
         let braced = self.header()?;
         let value = self.body()?.syntax;
         if braced {
@@ -89,76 +90,8 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    fn terminators(&mut self) {
+    pub(super) fn terminators(&mut self) {
         while self.eat(";") || (self.dialect == Maxima && self.eat("$")) {}
-    }
-
-    /// Reads a function's name and parameters, if they are next. True if a brace was opened.
-    fn header(&mut self) -> Fallible<bool> {
-        let at = self.at;
-        let close = match (self.dialect, self.ahead(0)) {
-            (Python, "lambda") if self.ahead(1) == ":" || self.peek(1).class == Class::Word => ":",
-            (Python, "def") | (C, "fn") => ")",
-            (C, "pub") if self.ahead(1) == "fn" => {
-                self.advance();
-                ")"
-            }
-            (C, _)
-                if self.type_name() == Some(Sort::Scalar)
-                    && self.peek(0).class == Class::Word
-                    && self.ahead(1) == "(" =>
-            {
-                self.at -= 1;
-                ")"
-            }
-            _ => {
-                self.at = at;
-                return Ok(false);
-            }
-        };
-        self.advance();
-        if close == ")" {
-            self.word()?;
-            self.expect("(")?;
-        }
-        while !self.eat(close) {
-            let mut sort = if self.dialect == C {
-                self.type_name()
-            } else {
-                None
-            };
-            let span = self.span();
-            let name = self.word()?;
-            if close == ")" && self.eat(":") {
-                sort = self.type_name();
-            }
-            let value = Operand {
-                syntax: Syntax::variable(self.variable_name(name, span)?),
-                sort: sort.unwrap_or(Sort::Scalar),
-            };
-            self.locals.insert(
-                name,
-                Local {
-                    value,
-                    is_parameter: true,
-                    unused: None,
-                },
-            );
-            if !self.eat(",") && self.ahead(0) != close {
-                return Err(fault(
-                    self.span(),
-                    "only parameters that are plain numbers are read",
-                    "remove defaults, pointers and other types, or give only the formula",
-                ));
-            }
-        }
-        if self.eat("->") {
-            self.word()?;
-        }
-        if close == ")" {
-            self.expect(if self.dialect == C { "{" } else { ":" })?;
-        }
-        Ok(self.dialect == C)
     }
 
     /// Assignments, then the value.

@@ -73,6 +73,10 @@ fn python() {
                 "self.k*x[n-1] + lambda_*w[0]",
                 "self_k*x_n_minus_1 + lambda*w_0",
             ),
+            (
+                "import sympy as sp\nx, e = sp.symbols('x e')\nf = lambda t: sp.sin(e*x*t)",
+                "sin(e*x*t)",
+            ),
             ("y = m*x + c", "y = m*x + c"),
             (
                 "def f(x: float, e) -> float:\n    if x < 0:\n        return 0\n    t = x*e\n    return t + 1",
@@ -150,6 +154,7 @@ fn wolfram() {
                 "Limit[1/x, x -> 0, Direction -> -1]",
                 "limit(1/x, x, 0, right)",
             ),
+            ("f[x_, e_] := C[1] e x", "C1*e*x"),
             ("{{a, b}, {c, d}} . {1, 2}", "[[a, b], [c, d]]*[1, 2]"),
             (
                 "\\[Theta] Subscript[v, 0] y'[t] /. t -> 2 // Simplify",
@@ -193,6 +198,10 @@ fn nothing_is_dropped_or_guessed() {
             (
                 "open('notes.txt').read()",
                 "6: a quoted text is not mathematics, and code is never run",
+            ),
+            (
+                "import os\nx",
+                "1: this import is not read, and code is never run",
             ),
             ("2x", "2: in Python, `x` cannot follow `2`"),
             ("np.sin(x", "7: this `(` is never closed"),
@@ -294,6 +303,9 @@ fn auto_goes_by_marks() {
         ("0.5f + f", None),
         ("1.5f(x)", None),
         ("x%pi", None),
+        ("x^2 + 2*x // expand", None),
+        ("Solve[x == 1, x]", Some(Wolfram)),
+        ("N[1 - p] + D[x + 1]", None),
         ("x**2 + erf(x) + 2[x + 1]", None),
         ("piecewise((1, x > 0), (0, else))", None),
         ("\\sin[x] + \\[ x \\]", None),
