@@ -26,6 +26,7 @@ pub(crate) fn tokens(text: &str) -> Fallible<Vec<Token>> {
         let spaced = span.start > end;
         let token = |kind| Token { kind, span, spaced };
         match pair.as_rule() {
+            Rule::arithmetic => tokens.push(token(symbol(written))),
             Rule::number => tokens.push(token(Kind::Value(number(written, span)?))),
             Rule::name if written.starts_with("log") => {
                 tokens.extend(logarithm(written)?.into_iter().map(token))

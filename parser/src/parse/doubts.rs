@@ -70,7 +70,7 @@ impl Parser<'_> {
             let Some(merged) = self.merge(&factors[at - 1..], &starts[at - 1..]) else {
                 continue;
             };
-            let text = self.text;
+            let (text, is_latex) = (self.text, self.is_latex);
             self.notes.add(merged.quiet, || {
                 let (before, after) = (&factors[..at - 1], &factors[at - 1 + merged.count..]);
                 let meant = product([before, &[merged.factor], after].concat(), Span::default());
@@ -86,10 +86,15 @@ impl Parser<'_> {
                     Some(tail) => format!("({head}){tail}"),
                     None => whole,
                 };
+                let advised = if is_latex {
+                    crate::latex(&meant)
+                } else {
+                    meant.to_string()
+                };
                 Trap::shown_as(
                     merged.code,
                     &read.span.quote(text),
-                    &shown,
+                    [&shown, &advised],
                     read.clone(),
                     meant,
                 )

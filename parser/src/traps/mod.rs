@@ -27,21 +27,27 @@ impl Trap {
 
     /// The trap that `written` was `read` one way, and may have been `meant` another.
     pub(crate) fn between(code: TrapCode, written: &str, read: Syntax, meant: Syntax) -> Self {
-        Self::shown_as(code, written, &read.to_string(), read, meant)
+        Self::shown_as(
+            code,
+            written,
+            [&read.to_string(), &meant.to_string()],
+            read,
+            meant,
+        )
     }
 
-    /// The same, with what was read `shown` in other words.
+    /// The same, with the two readings spelled as given.
     pub(crate) fn shown_as(
         code: TrapCode,
         written: &str,
-        shown: &str,
+        [as_read, as_meant]: [&str; 2],
         read: Syntax,
         meant: Syntax,
     ) -> Self {
         let message = format!(
             "`{written}` was read as `{}`. If you meant `{}`, write that.",
-            excerpt(shown),
-            excerpt(&meant.to_string())
+            excerpt(as_read),
+            excerpt(as_meant)
         );
         Self::new(code, read.span, message).or_else(read, meant)
     }

@@ -109,3 +109,20 @@ fn a_declared_name_is_meant() {
     let reading = read(&[Source::Expression("xy + x2 + x + y + d*e*f")], &options).unwrap();
     assert!(reading.parsed[0].traps.is_empty());
 }
+
+#[test]
+fn the_advice_is_in_the_dialect_of_the_input() {
+    for (input, message) in [
+        (
+            "1/2x",
+            "`1/2x` was read as `(1/2)*x`. If you meant `1/(2*x)`, write that.",
+        ),
+        (
+            "$2^10$",
+            "`2^10` was read as `(2^1)*0`. If you meant `2^{10}`, write that.",
+        ),
+    ] {
+        let parsed = crate::read_one(Source::Expression(input), Dialect::Auto).unwrap();
+        assert_eq!(parsed.traps[0].message, message);
+    }
+}
