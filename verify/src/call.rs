@@ -92,9 +92,6 @@ impl<'a> Call<'a> {
         let (mut reads, setting) = self.read_as_written(arguments, bound)?;
         for read in &mut reads {
             read.syntax = unfold(&read.written, self.budget)?;
-            for (member, unfolded) in read.members.iter_mut().zip(read.syntax.children()) {
-                member.syntax = unfolded.clone();
-            }
         }
         Ok((reads, setting))
     }

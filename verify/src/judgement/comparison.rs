@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use veracas_engine::{Expr, expand, simplify};
+use veracas_numeric::Budget;
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::constant::{integration_variables, slope, without_undone_integrals};
@@ -16,12 +17,14 @@ use crate::claim::{self, Decision, Ruling, Witness};
 use crate::domain::{self, Domain};
 use crate::setting::Setting;
 use crate::text::{clause, size};
+use crate::unfold::unfold;
 
 /// Past this many nodes a simplified difference is slow to find and too long to help.
 const MOST_NODES_SIMPLIFIED: usize = 160;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
+    /// As written, not unfolded; so is `right`.
     pub left: Syntax,
     pub relation: Relation,
     pub right: Syntax,
@@ -64,10 +67,14 @@ impl Comparison {
     }
 
     /// What is really compared: the sides, their derivatives, or the sets that `±` makes.
-    pub fn sides(&self) -> Result<[Syntax; 2], Refusal> {
-        let sides = [&self.left, &self.right];
+    pub fn sides(&self, budget: &Budget) -> Result<[Syntax; 2], Refusal> {
+        let (left, right) = (unfold(&self.left, budget)?, unfold(&self.right, budget)?);
+        let sides = [&left, &right];
         if let Some(var) = &self.up_to_constant {
-            return Ok([slope(&self.left, var)?, slope(&self.right, var)?]);
+            return Ok([
+                unfold(&slope(&left, var)?, budget)?,
+                unfold(&slope(&right, var)?, budget)?,
+            ]);
         }
         let choices = sides.iter().filter(|side| holds_plus_minus(side)).count();
         let is_identity = choices == 2 && sides.iter().any(|side| !side.variables().is_empty());
@@ -79,8 +86,8 @@ impl Comparison {
         Ok(sides.map(Syntax::clone))
     }
 
-    pub fn formula(&self) -> Result<Syntax, Refusal> {
-        let [left, right] = self.sides()?;
+    pub fn formula(&self, budget: &Budget) -> Result<Syntax, Refusal> {
+        let [left, right] = self.sides(budget)?;
         let exact = left.compare(self.relation, right);
         if self.tolerance.is_none() && self.relative_tolerance.is_none() {
             return Ok(exact);
@@ -109,7 +116,7 @@ impl Comparison {
     /// The ruling alone, with no explanation.
     pub fn rule(&self, setting: &Setting) -> Result<Decision, Refusal> {
         match self
-            .formula()
+            .formula(setting.budget)
             .and_then(|formula| claim::decide(&formula, setting))
         {
             Err(Refusal::Declined(why)) => Ok(Decision {
@@ -162,7 +169,7 @@ impl Comparison {
         }
         let setting = &setting.over(judgement.field);
         let difference = self.difference(setting)?;
-        let region = region::holds_when(&self.formula()?, setting)?;
+        let region = region::holds_when(&self.formula(setting.budget)?, setting)?;
         let details = &mut judgement.details;
         details.difference = difference.as_ref().map(|difference| call.print(difference));
         details.holds_when = region.as_ref().map(|region| call.print(region));
@@ -202,7 +209,7 @@ impl Comparison {
         call: &Call,
         setting: &Setting,
     ) -> Result<(), Refusal> {
-        let [left, right] = self.sides()?;
+        let [left, right] = self.sides(setting.budget)?;
         let (left_domain, right_domain) =
             (Domain::of(&left, setting)?, Domain::of(&right, setting)?);
         let lopsided = match right_domain.point_outside(&left_domain, setting)? {
@@ -267,7 +274,7 @@ impl Comparison {
         call: &Call,
         setting: &Setting,
     ) -> Result<(), Refusal> {
-        let [left, right] = self.sides()?;
+        let [left, right] = self.sides(setting.budget)?;
         let entry = witness.sides.as_ref().filter(|_| {
             self.is_exact_equality()
                 && [&left, &right]
@@ -307,9 +314,12 @@ impl Comparison {
         let has_integral =
             !integration_variables(&(self.left.clone() - self.right.clone())).is_empty();
         let [left, right] = if has_integral {
-            self.sides()?
+            self.sides(setting.budget)?
         } else {
-            [self.left.clone(), self.right.clone()]
+            [
+                unfold(&self.left, setting.budget)?,
+                unfold(&self.right, setting.budget)?,
+            ]
         };
         let gap = left.clone() - right.clone();
         if self.relation != Relation::Equal

@@ -1,7 +1,7 @@
 //! A whole derivation: each step, and then the first member against the last.
 
 use veracas_numeric::Field;
-use veracas_parser::{Link, Member, Name, Relation, Syntax, Trap};
+use veracas_parser::{Link, Member, Name, Node, Relation, Syntax, Trap};
 
 use super::{
     Comparison, Judgement, Relations, caveats, different_units, has_added_constant,
@@ -10,7 +10,7 @@ use super::{
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::claim::shape::is_formula;
-use crate::claim::{self, Claim, Ruling};
+use crate::claim::{self, Decision, Ruling};
 use crate::domain::{Domain, tidy};
 use crate::setting::Setting;
 use crate::text::clause;
@@ -40,6 +40,20 @@ impl Derivation {
         let traps: Vec<&Trap> = traps.iter().collect();
         let mut derivation = if is_formula(&first.syntax) {
             of_relations(members, &traps, call, setting)?
+        } else if is_labelled(members, setting) {
+            let mut rest = of_expressions(&members[1..], &traps, call, setting)?;
+            let named = Decision {
+                ruling: Ruling::Proved("a name for what follows"),
+                field: Field::Real,
+            };
+            rest.steps.insert(0, Judgement::new(named));
+            Derivation {
+                summary: format!(
+                    ", with `{}` read as a name for the next member",
+                    call.print(&first.syntax)
+                ),
+                ..rest
+            }
         } else {
             of_expressions(members, &traps, call, setting)?
         };
@@ -227,7 +241,7 @@ fn of_expressions(
     }
     if has_gaps && steps.iter().all(|step| !step.is_refuted()) {
         for step in &comparisons {
-            for side in step.sides().into_iter().flatten() {
+            for side in step.sides(setting.budget).into_iter().flatten() {
                 conditions.extend(
                     Domain::of(&side, &setting)?
                         .conditions
@@ -243,6 +257,30 @@ fn of_expressions(
         end_result_holds,
         ..Derivation::new(steps)
     })
+}
+
+/// Whether the chain starts by naming its subject, as `S = 1 + 2 = 3` and `f'(x) = 2*(x + 1) = 2*x + 2` do.
+fn is_labelled(members: &[Member], setting: &Setting) -> bool {
+    let [label, rest @ ..] = members else {
+        return false;
+    };
+    let head = match label.syntax.node() {
+        Node::Derivative { body, .. } => body,
+        _ => &label.syntax,
+    };
+    let (Node::Variable(name) | Node::Unknown { name, .. }) = head.node() else {
+        return false;
+    };
+    let mentions = |tree: &Syntax| {
+        tree.any(|node| matches!(node, Node::Variable(other) | Node::Unknown { name: other, .. } if other == name))
+    };
+    rest.len() > 1
+        && relation_of(&rest[0]) == Relation::Equal
+        && !rest
+            .iter()
+            .map(|member| &member.syntax)
+            .chain(&setting.assumptions)
+            .any(mentions)
 }
 
 fn relation_of(member: &Member) -> Relation {
@@ -276,7 +314,7 @@ struct Antiderivatives {
 
 impl Antiderivatives {
     fn of(members: &[Member], setting: &Setting) -> Self {
-        let all: Syntax = veracas_parser::Node::List(
+        let all: Syntax = Node::List(
             members
                 .iter()
                 .map(|member| super::constant::without_undone_integrals(&member.syntax))
@@ -357,7 +395,7 @@ impl Antiderivatives {
 }
 
 fn ends_with(side: &Syntax, name: &str) -> bool {
-    matches!(side.node(), veracas_parser::Node::Sum(terms) if terms.last() == Some(&Syntax::variable(name)))
+    matches!(side.node(), Node::Sum(terms) if terms.last() == Some(&Syntax::variable(name)))
 }
 
 fn of_relations(
@@ -403,7 +441,7 @@ fn of_relations(
     if is_broken && formulas.len() > 2 && !first.variables().is_empty() {
         derivation.end_result_holds = Relations::compare(first, last, setting)?.equivalence();
     } else if has_widened && !is_broken {
-        match claim::implies(last, &Claim::everywhere(first.clone()), setting)? {
+        match super::relations::implies(last, first, setting)? {
             Ruling::Refuted(witness) => {
                 derivation.summary = format!(
                     ", but {} satisfies the last line and not the first",

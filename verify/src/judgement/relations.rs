@@ -9,6 +9,7 @@ use crate::claim::shape::all;
 use crate::claim::{self, Claim, Decision, Ruling, Witness};
 use crate::setting::Setting;
 use crate::text::clause;
+use crate::unfold::unfold;
 
 pub(crate) struct Relations {
     first: Syntax,
@@ -18,8 +19,13 @@ pub(crate) struct Relations {
     adds_none: Ruling,
 }
 
-fn implies(premise: &Syntax, conclusion: &Syntax, setting: &Setting) -> Result<Ruling, Refusal> {
-    match claim::implies(premise, &Claim::everywhere(conclusion.clone()), setting) {
+pub(super) fn implies(
+    premise: &Syntax,
+    conclusion: &Syntax,
+    setting: &Setting,
+) -> Result<Ruling, Refusal> {
+    let conclusion = Claim::everywhere(unfold(conclusion, setting.budget)?);
+    match claim::implies(&unfold(premise, setting.budget)?, &conclusion, setting) {
         Err(Refusal::Declined(why)) => Ok(Ruling::Undecided(clause(&why))),
         ruling => ruling,
     }

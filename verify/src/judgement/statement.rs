@@ -1,5 +1,6 @@
 //! Any formula, for all values of its variables.
 
+use veracas_numeric::Budget;
 use veracas_parser::{Node, Syntax};
 
 use super::{Comparison, Counterexample, Judgement, Relations, caveats, listed, region};
@@ -10,9 +11,11 @@ use crate::claim::{self, Claim, Decision, Ruling};
 use crate::domain::{Domain, tidy};
 use crate::setting::Setting;
 use crate::text::{brief, clause};
+use crate::unfold::unfold;
 
 /// The ruling alone, with no explanation.
 pub(crate) fn rule_on_statement(formula: &Syntax, setting: &Setting) -> Result<Decision, Refusal> {
+    let formula = &unfold(formula, setting.budget)?;
     let implies = |premise, conclusion: &Syntax| {
         claim::implies(premise, &Claim::where_defined(conclusion.clone()), setting)
     };
@@ -28,7 +31,7 @@ pub(crate) fn rule_on_statement(formula: &Syntax, setting: &Setting) -> Result<D
         Node::Chain(first, links) if !is_formula(first) => {
             let lefts = std::iter::once(first).chain(links.iter().map(|(_, next)| next));
             let parts = lefts.zip(links).map(|(left, (relation, right))| {
-                Comparison::new(left, *relation, right).as_stated()
+                Comparison::new(left, *relation, right).as_stated(setting.budget)
             });
             parts
                 .collect::<Result<Vec<_>, _>>()
@@ -47,11 +50,14 @@ pub(crate) fn rule_on_statement(formula: &Syntax, setting: &Setting) -> Result<D
 
 impl Comparison {
     /// In a statement `x = 1 ± 2` offers a choice, where as two sides it would be a set.
-    fn as_stated(&self) -> Result<Syntax, Refusal> {
+    fn as_stated(&self, budget: &Budget) -> Result<Syntax, Refusal> {
         if self.up_to_constant.is_some() {
-            self.formula()
+            self.formula(budget)
         } else {
-            Ok(self.left.clone().compare(self.relation, self.right.clone()))
+            unfold(
+                &self.left.clone().compare(self.relation, self.right.clone()),
+                budget,
+            )
         }
     }
 }
@@ -73,6 +79,7 @@ pub(crate) fn judge_statement(
         }
         .judge(call, setting);
     }
+    let formula = &unfold(formula, setting.budget)?;
     if let Node::Iff(first, second) = formula.node() {
         let setting = claim::with_complex_unknowns(&[first, second], setting);
         return Relations::compare(first, second, &setting)?.as_equivalence(call, &setting);

@@ -82,7 +82,8 @@ impl Operation for CheckSteps {
     }
 
     fn perform(&self, call: &mut Call) -> Result<Answer<StepsDetails>, Refusal> {
-        let ([steps], setting) = call.read([Argument::Derivation("steps", &self.steps)], &[])?;
+        let ([steps], setting) =
+            call.read_as_written([Argument::Derivation("steps", &self.steps)], &[])?;
         let derivation = Derivation::judge(&steps.members, &steps.traps, call, &setting)?;
         let lines = steps.members.iter().skip(1).map(|member| member.line);
         let transitions: Vec<Transition> = derivation

@@ -51,7 +51,8 @@ impl Operation for VerifyClaim {
     }
 
     fn perform(&self, call: &mut Call) -> Result<Answer<ClaimDetails>, Refusal> {
-        let ([claim], setting) = call.read([Argument::One("claim", &self.claim)], &[])?;
+        let ([claim], setting) =
+            call.read_as_written([Argument::One("claim", &self.claim)], &[])?;
         if !is_formula(&claim.syntax) {
             return Err(Refusal::Invalid(
                 "`claim` is an expression, not a statement. Write a relation, such as `x^2 >= 0`."

@@ -74,7 +74,8 @@ impl Operation for VerifyEqual {
             Argument::Optional("relative_tolerance", self.relative_tolerance.as_deref()),
         ];
         let bound: Vec<&str> = self.up_to_constant.as_deref().into_iter().collect();
-        let ([left, right, absolute, relative], setting) = call.read(arguments, &bound)?;
+        let ([left, right, absolute, relative], setting) =
+            call.read_as_written(arguments, &bound)?;
         let mut step = Comparison {
             strict: self.strict,
             tolerance: tolerance("tolerance", &absolute, &setting)?,

@@ -107,7 +107,7 @@ fn with_knobs(syntax: &Syntax, is_term: bool, path: &mut Path, sites: &mut Vec<S
     {
         return syntax.clone();
     }
-    let mut site = |number, value, sites: &mut Vec<Site>, path: &Path| {
+    let site = |number, value, sites: &mut Vec<Site>, path: &Path| {
         sites.push(Site {
             path: path.clone(),
             number,
@@ -119,6 +119,12 @@ fn with_knobs(syntax: &Syntax, is_term: bool, path: &mut Path, sites: &mut Vec<S
         .then(|| site(None, Rational::ONE, sites, path));
     let inner = match (syntax.node(), rational_of(syntax)) {
         (Node::Number(number), Some(value)) => site(Some(number.clone()), value, sites, path),
+        (Node::Power(base, exponent), _) if base.any(|node| matches!(node, Node::List(_))) => {
+            path.push(0);
+            let base = with_knobs(base, false, path, sites);
+            path.pop();
+            base.pow(exponent.clone())
+        }
         (node, _) => {
             let mut places = 0..;
             syntax.map(|child| {

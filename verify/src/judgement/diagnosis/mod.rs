@@ -182,9 +182,7 @@ fn as_one_number(side: &Syntax) -> Option<Syntax> {
             .iter()
             .map(as_one_number)
             .reduce(|sum, item| Some(sum? * syntax_of(&fraction(7, 5)) + item?))?,
-        Node::Product(factors) if factors.len() == 2 && !is_scalar(&factors[1].value) => {
-            Some(factors[0].value.clone() * as_one_number(&factors[1].value)?)
-        }
+
         _ => is_scalar(side).then(|| side.clone()),
     }
 }
@@ -199,16 +197,16 @@ fn ranked_edits(
     let mut ranked = Vec::new();
     for side in [Side::Right, Side::Left] {
         let compared = |new: &Syntax| {
-            let new = as_one_number(new)?;
             let trial = if side == Side::Left {
-                step.between(new, as_one_number(&step.right)?)
+                step.between(new.clone(), step.right.clone())
             } else {
-                step.between(as_one_number(&step.left)?, new)
+                step.between(step.left.clone(), new.clone())
             };
-            trial
-                .sides()
-                .ok()
-                .map(|sides| sides.map(|side| witness.restate(&side, setting.budget)))
+            let [left, right] = trial.sides(setting.budget).ok()?;
+            Some(
+                [as_one_number(&left)?, as_one_number(&right)?]
+                    .map(|side| witness.restate(&side, setting.budget)),
+            )
         };
         let old = if side == Side::Left {
             &step.left
@@ -221,7 +219,7 @@ fn ranked_edits(
                 Some(next) if side == Side::Right && ranked.len() < 8 => claim::seems_to_hold(
                     &next
                         .between(edit.apply(old), next.right.clone())
-                        .formula()?,
+                        .formula(setting.budget)?,
                     setting,
                 )?,
                 _ => false,
@@ -308,7 +306,7 @@ fn factor(
     call: &Call,
     setting: &Setting,
 ) -> Result<Option<Diagnosis>, Refusal> {
-    let [left, right] = step.sides()?;
+    let [left, right] = step.sides(setting.budget)?;
     if !is_scalar(&left)
         || !is_scalar(&right)
         || size(&left) + size(&right) > 100
