@@ -330,7 +330,13 @@ impl Calculator<'_> {
         // An arcsine may lie exactly on the edge of the strip, which its ball cannot show.
         if let Some(Origin::Asin(sine)) = amplitude.origin() {
             return self.refined([n, sine, m], |[n, sine, m]| {
-                elliptic::in_strip(kind(function, n), sine, 1 - sine.square(), m, self.budget)
+                elliptic::in_strip(
+                    kind(function, n),
+                    sine,
+                    (1 - sine.square()).sqrt(),
+                    m,
+                    self.budget,
+                )
             });
         }
         self.refined([n, amplitude, m], |[n, amplitude, m]| {

@@ -41,10 +41,12 @@ fn lambda([x, y, z]: [&ComplexBall; 3]) -> ComplexBall {
     x * (y + z) + y * z
 }
 
-fn carlson_rf(mut args: [ComplexBall; 3], budget: &Budget) -> Enclosure {
+/// `R_F` of the squares of `roots`. Given as roots, an argument on the cut has a side.
+fn carlson_rf(mut roots: [ComplexBall; 3], budget: &Budget) -> Enclosure {
+    let mut args = roots.each_ref().map(ComplexBall::square);
     for _ in 0..most_duplications(args[1].bits()) {
         budget.poll()?;
-        let shift = lambda(args.each_ref().map(ComplexBall::sqrt).each_ref());
+        let shift = lambda(roots.each_ref());
         args = args.map(|x| (x + &shift).scaled(-2));
         let mean = (&args[0] + &args[1] + &args[2]) / 3;
         if let Some(([x, y, z], tail)) = offsets(&args, &mean) {
@@ -55,6 +57,7 @@ fn carlson_rf(mut args: [ComplexBall; 3], budget: &Budget) -> Enclosure {
                 .real_if(mean.on_real_axis() && args.iter().all(ComplexBall::on_real_axis))
                 / mean.sqrt());
         }
+        roots = args.each_ref().map(ComplexBall::sqrt);
     }
     NO_METHOD
 }
@@ -68,8 +71,9 @@ fn carlson_rc(e: &ComplexBall, budget: &Budget) -> Enclosure {
     Ok(root.atan() / root)
 }
 
-/// `R_J(x, y, z, p)`, or with no `p`, `R_D(x, y, z)`.
-fn carlson_rj([x, y, z]: [ComplexBall; 3], p: Option<ComplexBall>, budget: &Budget) -> Enclosure {
+/// `R_J` of the squares of `roots` and of `p`, or with no `p`, `R_D`.
+fn carlson_rj(mut roots: [ComplexBall; 3], p: Option<ComplexBall>, budget: &Budget) -> Enclosure {
+    let [x, y, z] = roots.each_ref().map(ComplexBall::square);
     // Duplication is proved to keep the branch only in the right half-plane, or for R_D.
     if p.as_ref().is_some_and(|p| {
         !p.re.all_positive() || [&x, &y, &z].iter().any(|x| !x.re.all_nonnegative())
@@ -83,8 +87,8 @@ fn carlson_rj([x, y, z]: [ComplexBall; 3], p: Option<ComplexBall>, budget: &Budg
     let mut total = ComplexBall::ZERO;
     for round in 0..most_duplications(args[1].bits()) as i128 {
         budget.poll()?;
-        let [x, y, z, p] = args.each_ref().map(ComplexBall::sqrt);
-        let shift = lambda([&x, &y, &z]);
+        let ([x, y, z], p) = (&roots, args[3].sqrt());
+        let shift = lambda([x, y, z]);
         let d = (&p + x) * (&p + y) * (&p + z);
         total = total + (carlson_rc(&(&product / d.square()), budget)? * 6 / d).scaled(-2 * round);
         product = product.scaled(-6);
@@ -104,15 +108,16 @@ fn carlson_rj([x, y, z]: [ComplexBall; 3], p: Option<ComplexBall>, budget: &Budg
                 .real_if(args.iter().all(ComplexBall::on_real_axis));
             return Ok(total + (sum / (mean.sqrt() * mean)).scaled(-2 * (round + 1)));
         }
+        roots = std::array::from_fn(|index| args[index].sqrt());
     }
     NO_METHOD
 }
 
-/// The integral up to an amplitude from `-pi/2` to `pi/2`, given its sine and its squared cosine.
+/// The integral up to an amplitude from `-pi/2` to `pi/2`, given its sine and cosine.
 pub fn in_strip(
     kind: Kind,
     sine: &ComplexBall,
-    cosine_squared: ComplexBall,
+    cosine: ComplexBall,
     m: &ComplexBall,
     budget: &Budget,
 ) -> Enclosure {
@@ -121,8 +126,8 @@ pub fn in_strip(
     }
     let square = sine.square();
     let args = [
-        cosine_squared,
-        1 - m * &square,
+        cosine,
+        (1 - m * &square).sqrt(),
         ComplexBall::from_integer(1, m.bits()),
     ];
     let first = carlson_rf(args.clone(), budget)?;
@@ -153,13 +158,10 @@ pub fn incomplete(
 ) -> Enclosure {
     let turns = &amplitude.re / Ball::pi(amplitude.bits());
     let (sine, cosine) = amplitude.sin_cos();
-    let part = in_strip(kind, &sine, cosine.square(), m, budget)?;
+
     let with_turns = |count: Integer| -> Enclosure {
-        let part = if &count % 2 == 0 {
-            part.clone()
-        } else {
-            -&part
-        };
+        let sign = if &count % 2 == 0 { 1 } else { -1 };
+        let part = in_strip(kind, &(&sine * sign), &cosine * sign, m, budget)?;
         if count.is_zero() {
             return Ok(part);
         }

@@ -18,7 +18,11 @@ pub fn hurwitz(s: &ComplexBall, a: &ComplexBall, budget: &Budget) -> Enclosure {
         reach = reach.min(4.0 * a.abs_upper().to_f64() + 4.0);
     }
     let direct = (reach - a.re.to_f64()).ceil().max(0.0) as i64;
-    if !s.is_finite() || !a.is_finite() || direct > 4 * most_terms(bits) {
+    if !s.is_finite()
+        || !a.is_finite()
+        || direct > 4 * most_terms(bits)
+        || -s.re.to_f64() > bits as f64
+    {
         return NO_METHOD;
     }
     let mut sum = ComplexBall::ZERO;
