@@ -6,8 +6,9 @@ pub mod domain;
 mod expand;
 mod expr;
 pub mod functions;
-pub mod matrix;
 pub mod integrate;
+pub mod leibniz;
+pub mod matrix;
 pub mod number_theory;
 pub mod poly;
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use veracas_numeric::Rational;
 use veracas_numeric::integer::{BitTest, Signed, UnsignedAbs};
+use veracas_numeric::{Natural, Rational};
 
 use super::Signs;
 
@@ -287,10 +287,15 @@ impl Range {
                 (end.value.numerator().unsigned_abs() * below.pow(index - 1)) << (BITS * index);
             let root = scaled.nth_root(index);
             let is_exact = root.pow(index) == scaled;
-            let root = root + u8::from(upwards && !is_exact);
+
+            if is_exact {
+                return End::new(Rational::from_parts(root.into(), below << BITS), end.open);
+            }
+            // On a fixed grid, the ends of nested roots do not grow.
+            let on_grid = root / below + u8::from(upwards);
             End::new(
-                Rational::from_parts(root.into(), below << BITS),
-                end.open || !is_exact,
+                Rational::from_parts(on_grid.into(), Natural::ONE << BITS),
+                true,
             )
         };
         let half = self.clone().meet(Self::of(Signs::NON_NEGATIVE));

@@ -42,8 +42,7 @@ impl Integrator<'_> {
 
     /// Moves the origin to the root of a linear factor that has a fractional power.
     fn from_a_linear_factor(&mut self, f: &Expr, x: &Name) -> Found {
-        let factor =
-            need!(f.factors().iter().find(
+        let factor = need!(f.factors().iter().find(
                 |factor| factor.as_power().1.as_integer().is_none() && factor.base().is_sum()
             ));
         let (slope, offset) = need!(self.linear(factor.base(), x)?);

@@ -244,8 +244,13 @@ fn growth<'a>(expr: &'a Expr, kernels: &mut Vec<&'a Expr>) -> Growth {
 
 /// Whether putting it over one denominator and multiplying out might take long.
 pub fn is_too_big(expr: &Expr) -> bool {
+    expanded_terms(expr).is_none()
+}
+
+/// About how many terms that would give, if not too many.
+pub fn expanded_terms(expr: &Expr) -> Option<usize> {
     if expr.size() > 4 * MOST_TERMS as usize {
-        return true;
+        return None;
     }
     let mut kernels = Vec::new();
     let Growth {
@@ -256,5 +261,6 @@ pub fn is_too_big(expr: &Expr) -> bool {
     kernels.sort();
     kernels.dedup();
     let dense = choose(kernels.len() as f64, degree);
-    !(degree <= HIGHEST_DEGREE && (above + below).min(dense) <= MOST_TERMS)
+    let terms = (above + below).min(dense);
+    (degree <= HIGHEST_DEGREE && terms <= MOST_TERMS).then_some(terms as usize)
 }

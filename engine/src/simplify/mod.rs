@@ -31,8 +31,10 @@ use forms::{cheapest, common_factor, orient, rational_forms, tidy};
 
 /// The total size of the expressions for which one call may propose forms.
 const WORK: usize = 40_000;
+/// What each term adds to that size, when an expression is multiplied out.
+const WORK_PER_TERM: usize = 4;
 /// Regrouping the terms of a sum stops when this share of the work is left.
-const RESERVE: usize = WORK - 6_000;
+const RESERVE: usize = WORK - 10_000;
 const MOST_ROUNDS: usize = 4;
 /// Above this size, only forms as a rational function are proposed.
 const MOST_NODES: usize = 600;
@@ -241,7 +243,9 @@ impl Simplifier<'_> {
             if is_monomial(&best) || best.has_infinity() || best.size() > self.work {
                 break;
             }
-            self.work -= best.size();
+            self.work = self.work.saturating_sub(
+                best.size() + WORK_PER_TERM * cost::expanded_terms(&best).unwrap_or(0),
+            );
             let proposals = self.proposals(&best)?;
             let next = cheapest(best.clone(), proposals);
             if next == best {

@@ -21,7 +21,7 @@ const MOST_TERMS: f64 = 700.0;
 const HIGHEST_DEGREE: u32 = 16;
 
 /// The calls of the family that are reached through sums, products and whole powers.
-fn calls<'a>(family: Family, expr: &'a Expr) -> Vec<&'a Expr> {
+fn calls(family: Family, expr: &Expr) -> Vec<&Expr> {
     let mut found = Vec::new();
     expr.descend(|node| {
         if family.read(node).is_some() && !found.contains(&node) {

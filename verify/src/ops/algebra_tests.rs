@@ -86,6 +86,10 @@ fn rewrite_gives_each_form() {
 #[test]
 fn differentiate_gives_arrays_and_conditions() {
     check::<Differentiate>(
+        json!({"expr": ["integrate(exp(-t^2), t, 0, x^2)"]}),
+        solved("2*x*exp(-x^4)"),
+    );
+    check::<Differentiate>(
         json!({"expr": ["x*y", "x + y"], "var": ["x", "y"]}),
         solved("[[y, x], [1, 1]]"),
     );

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use veracas_engine::{Expr, nth_derivative, simplify};
+use veracas_engine::leibniz::differentiate;
 use veracas_parser::{Function, Name, Node, NumberSet, Relation, Syntax};
 
 use super::entries::{Rewritten, entries, fit, map_entries};
@@ -154,18 +154,8 @@ pub(crate) fn checked_derivative(
     setting: &Setting,
     call: &Call,
 ) -> Result<Rewritten, Refusal> {
-    let context = setting.context()?;
-    let mut slope = Expr::from_syntax(body, &context)?;
-    for (var, order) in steps {
-        slope = nth_derivative(&slope, var, *order, &context)?.defined()?;
-    }
-    check_derivative(
-        body,
-        steps,
-        &simplify(&slope, &context)?.to_syntax(),
-        setting,
-        call,
-    )
+    let slope = differentiate(body, steps, &setting.context()?)?;
+    check_derivative(body, steps, &slope, setting, call)
 }
 
 pub(super) fn check_derivative(
@@ -257,6 +247,7 @@ fn smoothness(body: &Syntax, var: &Name) -> Vec<Syntax> {
         ),
         _ => {}
     });
-    found.retain(|condition| condition.mentions(var));
+    let free = body.variables();
+    found.retain(|condition| condition.mentions(var) && condition.variables().is_subset(&free));
     found
 }
