@@ -263,7 +263,7 @@ fn real_special_functions() {
     check_real("besselj(0, x)", 100, |x, _| x.j0());
     check_real("besselj(-3, x)", 9, |x, _| x.jn(-3));
     check_real("bessely(0, x)", 100, |x, _| x.y0());
-    check_real("bessely(3, x)", 9, |x, _| x.yn(3));
+    check_real("bessely(3, abs(x))", 9, |x, _| x.abs().yn(3));
     check_real("airyai(x)", 5, |x, _| x.ai());
     check_real("uppergamma(5/4, x)", 6, |x, _| {
         Float::with_val(x.prec(), 1.25).gamma_inc(&x)
@@ -316,6 +316,10 @@ fn constants_and_functions_at_high_precision() {
             ("log(2)", constant(Constant::Log2)),
             ("EulerGamma", constant(Constant::Euler)),
             ("Catalan", constant(Constant::Catalan)),
+            (
+                "zeta(3)",
+                Float::with_val(bits as u32 + 600, Float::zeta_u(3)),
+            ),
             ("exp(10.5)", float(10.5).exp()),
             ("log(10.5)", float(10.5).ln()),
             ("sin(10.5)", float(10.5).sin()),

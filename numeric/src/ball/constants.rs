@@ -115,6 +115,20 @@ impl Ball {
         })
     }
 
+    /// `zeta(3)`, by the series of Amdeberhan and Zeilberger.
+    pub fn apery(bits: usize) -> Self {
+        static LADDER: Ladder = Ladder::new();
+        LADDER.get(bits, |bits| {
+            series(bits, 10, |k| {
+                let a = Integer::from(k) * (205 * k + 250) + 77;
+                if k == 0 {
+                    return [Integer::ONE, Integer::from(64), a];
+                }
+                [-Integer::from(k).pow(5), Integer::from(4 * k + 2).pow(5), a]
+            })
+        })
+    }
+
     /// Euler's constant, as `A/B - log(n)` from the series of `K_0(2n)` and `I_0(2n)`.
     pub fn euler_gamma(bits: usize, budget: &Budget) -> Result<Self, Exhausted> {
         static LADDER: Ladder = Ladder::new();

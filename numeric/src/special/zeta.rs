@@ -75,6 +75,9 @@ pub fn zeta(s: &ComplexBall, budget: &Budget) -> Enclosure {
     if (s - 1).contains_zero() {
         return NO_METHOD;
     }
+    if s.as_integer() == Some(3) {
+        return Ok(Ball::apery(s.bits()).into());
+    }
     if !(&s.re + 1).all_negative() {
         return hurwitz(s, &1.into(), budget);
     }

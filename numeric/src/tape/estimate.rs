@@ -7,6 +7,7 @@ use veracas_parser::{Constant, Function, NumberSet, Relation};
 
 use super::evaluate::Run;
 use super::program::{Loop, LoopKind, Place, Slot, Step};
+use super::roots::KnownRoots;
 use super::{Effort, Outcome, Tape};
 use crate::calculator::{Calculator, Computed};
 use crate::{Ball, Budget, Field, Value};
@@ -22,6 +23,7 @@ struct Estimate<'a> {
     point: &'a [f64],
     values: Vec<f64>,
     rounds_left: f64,
+    known_roots: KnownRoots,
 }
 
 impl Tape {
@@ -33,6 +35,7 @@ impl Tape {
             point,
             values: vec![f64::NAN; self.steps.len()],
             rounds_left: MAX_ROUNDS,
+            known_roots: KnownRoots::default(),
         };
         run.all(&self.schedule);
         out.clear();
@@ -270,13 +273,16 @@ impl Estimate<'_> {
     }
 
     /// Computes on balls, from the floats so far.
-    fn with_run(&self, compute: impl FnOnce(&mut Run) -> Computed) -> f64 {
+    fn with_run(&mut self, compute: impl FnOnce(&mut Run) -> Computed) -> f64 {
         on_balls(|calculator| {
             let mut run = Run::new(self.tape, &[], calculator).ok()?;
             for (outcome, &value) in run.outcomes.iter_mut().zip(&self.values) {
                 *outcome = value_of(value).map_or(Outcome::Unknown, Outcome::Number);
             }
-            Some(compute(&mut run))
+            run.known_roots = std::mem::take(&mut self.known_roots);
+            let value = compute(&mut run);
+            self.known_roots = run.known_roots;
+            Some(value)
         })
     }
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use veracas_parser::{Constant, Function, NumberSet, Relation};
 
 use super::program::{Loop, LoopKind, Place, Slot, Step};
+use super::roots::KnownRoots;
 use super::{Effort, Evaluation, Outcome, Tape};
 use crate::calculator::{Calculator, Computed, Failure};
 use crate::value::Form;
@@ -21,6 +22,7 @@ pub(super) struct Run<'a> {
     pub rounds_left: usize,
     /// Whether a step that is not analytic on its operands is unknown.
     pub analytic: bool,
+    pub known_roots: KnownRoots,
 }
 
 impl Tape {
@@ -105,6 +107,7 @@ impl<'a> Run<'a> {
             spread_bits: 0,
             rounds_left: calculator.step_limit(),
             analytic: false,
+            known_roots: KnownRoots::default(),
         })
     }
 

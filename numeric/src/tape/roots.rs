@@ -12,6 +12,12 @@ use crate::{Ball, ComplexBall, Field, Rational, RealAlgebraic, Value, complex_ro
 
 const MAX_DEGREE: usize = 1000;
 
+/// The roots already isolated, by polynomial and precision. Past a few, they are forgotten.
+#[derive(Default)]
+pub(super) struct KnownRoots(Vec<(IntPoly, usize, Vec<Value>)>);
+
+const MOST_KNOWN: usize = 16;
+
 /// The terms of each coefficient, from the lowest power.
 type Terms = Vec<Slots>;
 
@@ -111,7 +117,7 @@ impl Compiler<'_> {
 
 impl Run<'_> {
     /// Every root, by multiplicity and in `root_of`'s order. The coefficients must be rational.
-    fn roots(&self, coefficients: &[Slot]) -> Computed<Vec<Value>> {
+    fn roots(&mut self, coefficients: &[Slot]) -> Computed<Vec<Value>> {
         let rationals: Option<Vec<_>> = self
             .numbers(coefficients)?
             .iter()
@@ -121,13 +127,31 @@ impl Run<'_> {
         if polynomial.is_zero() {
             return Err(Failure::Undefined);
         }
+        let bits = self.calculator.effort.bits;
+        if let Some((.., roots)) = self
+            .known_roots
+            .0
+            .iter()
+            .find(|known| known.0 == polynomial && known.1 == bits)
+        {
+            return Ok(roots.clone());
+        }
+        let roots = self.isolate(&polynomial)?;
+        self.known_roots.0.truncate(MOST_KNOWN - 1);
+        self.known_roots
+            .0
+            .insert(0, (polynomial, bits, roots.clone()));
+        Ok(roots)
+    }
+
+    fn isolate(&self, polynomial: &IntPoly) -> Computed<Vec<Value>> {
         let (effort, budget) = (self.calculator.effort, self.calculator.budget);
         let exact = if effort.exactness {
-            RealAlgebraic::real_roots(&polynomial, budget)?
+            RealAlgebraic::real_roots(polynomial, budget)?
         } else {
             Vec::new()
         };
-        let discs = complex_roots(&polynomial, effort.bits, budget)?;
+        let discs = complex_roots(polynomial, effort.bits, budget)?;
         let mut distinct = 0;
         let mut roots = Vec::new();
         for (index, disc) in discs.iter().enumerate() {
@@ -145,7 +169,7 @@ impl Run<'_> {
         Ok(roots)
     }
 
-    pub fn root_of(&self, coefficients: &[Slot], index: usize) -> Computed {
+    pub fn root_of(&mut self, coefficients: &[Slot], index: usize) -> Computed {
         self.roots(coefficients)?
             .into_iter()
             .nth(index)
