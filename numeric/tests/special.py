@@ -7,7 +7,6 @@ import re
 
 import mpmath  # type: ignore[import-untyped]
 
-
 mp = mpmath.mp
 mp.dps = 80
 

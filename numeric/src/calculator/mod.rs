@@ -149,7 +149,7 @@ impl Calculator<'_> {
             (F::Arg, [x]) => self.arg(x),
             (F::Conjugate, [x]) => self.conjugate(x),
             (F::Heaviside, [x]) => self.heaviside(x),
-            (F::Floor | F::Ceiling | F::Trunc | F::Round, [x]) => self.to_integer(function, x),
+            (F::Floor | F::Ceiling | F::Trunc | F::Round, [x]) => self.rounded(function, x),
             (F::Mod, [a, b]) => self.modulo(a, b),
             (F::Min | F::Max, _) => self.extreme(function == F::Max, args),
             (F::Gcd | F::Lcm, _) => self.common(function == F::Gcd, args),

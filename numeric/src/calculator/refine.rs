@@ -17,6 +17,17 @@ fn accuracy(ball: &ComplexBall) -> i128 {
     }
 }
 
+/// The bits that a ball needs just to tell a rational from the nonzero integer next to it.
+fn nearness(value: &Value) -> usize {
+    let gap = value.as_rational().and_then(|x| {
+        Some(x.round())
+            .filter(|whole| !whole.is_zero())
+            .map(|whole| x - whole)
+    });
+    gap.and_then(|gap| Value::from(gap).scale())
+        .map_or(0, |scale| (-scale).clamp(0, 1 << 12) as usize)
+}
+
 impl Calculator<'_> {
     pub(super) fn refined<const N: usize>(
         &self,
@@ -33,11 +44,12 @@ impl Calculator<'_> {
             .iter()
             .map(|given| given - 16)
             .fold(bits as i128 - 4, i128::min);
+        let start = bits + args.map(nearness).into_iter().max().unwrap_or(0);
         let (mut extra, mut best) = (GUARD_BITS, ComplexBall::INDETERMINATE);
         while extra <= 6 * bits + 512 {
             let finer = Self {
                 effort: Effort {
-                    bits: bits + extra,
+                    bits: start + extra,
                     ..self.effort
                 },
                 ..*self

@@ -75,7 +75,7 @@ impl Calculator<'_> {
     }
 
     /// Rounds each part.
-    pub(super) fn to_integer(&self, function: Function, x: &Value) -> Computed {
+    pub(super) fn rounded(&self, function: Function, x: &Value) -> Computed {
         let round = |x: &Value| {
             let upward = match function {
                 Function::Floor => false,
