@@ -58,7 +58,7 @@ fn rewrite_gives_each_form() {
         ("collect", "a*x + b*x + x^2 + c", "x^2 + (a + b)*x + c"),
         ("horner", "2*x^3 - x^2 + 7", "x^2*(2*x - 1) + 7"),
         ("exp", "2*cosh(x)", "exp(x) + exp(-x)"),
-        ("trig", "exp((1 + i)*x)", "(cos(x) + i*sin(x))*exp(x)"),
+        ("trig", "exp((1 + i)*x)", "exp(x)*cos(x) + i*exp(x)*sin(x)"),
     ] {
         check::<Rewrite>(
             json!({"expr": expr, "form": form, "var": "x"}),
