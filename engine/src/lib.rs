@@ -1,10 +1,12 @@
 //! The algebra. It proposes answers; `veracas-verify` decides whether they stand.
 
+pub mod boolean;
 pub mod context;
 pub mod derivative;
 pub mod domain;
 mod expand;
 mod expr;
+pub mod formats;
 pub mod functions;
 pub mod integrate;
 pub mod leibniz;

@@ -1,6 +1,7 @@
 //! The checks, and the operations that pair an engine call with its check.
 
 mod answer;
+mod approximation;
 mod call;
 mod check;
 mod claim;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use veracas_numeric::{Effort, Field, Outcome, Tape};
+use veracas_numeric::literal::rational_of;
+use veracas_numeric::{Effort, Field, Outcome, Rational, Tape, Value};
 use veracas_parser::{Name, Syntax};
 
 use crate::answer::Refusal;
-use crate::claim::algebra::is_zero_at;
+use crate::claim::algebra::{is_zero_at, tidied};
 use crate::claim::shape::is_scalar;
 use crate::setting::Setting;
 
@@ -84,6 +85,58 @@ pub(crate) fn outcome_at(
         setting,
         |outcome| matches!(outcome, Outcome::Number(value) if value.is_zero().is_some()),
     )
+}
+
+/// Rationals on each side of a real constant, `bits` of it apart; itself twice if it is rational.
+pub(crate) fn real_bounds(
+    syntax: &Syntax,
+    bits: usize,
+    setting: &Setting,
+) -> Result<[Rational; 2], Refusal> {
+    let is_sharp =
+        |value: &Value| value.is_exact() || value.log2_radius() <= value.log2_upper() - bits as f64;
+    let shown = || crate::text::brief(syntax);
+    let value = match refined(
+        syntax,
+        &Values::new(),
+        bits,
+        setting,
+        |outcome| matches!(outcome, Outcome::Number(value) if is_sharp(value)),
+    )? {
+        Outcome::Number(value) if value.is_real() != Some(false) => value,
+        Outcome::Unknown => {
+            return Err(Refusal::Declined(format!(
+                "`{}` could not be evaluated.",
+                shown()
+            )));
+        }
+        _ => {
+            return Err(Refusal::Invalid(format!(
+                "`{}` has no real value.",
+                shown()
+            )));
+        }
+    };
+    let simplified = if value.is_exact() {
+        None
+    } else {
+        rational_of(&tidied(syntax, setting.budget)?)
+    };
+    let ends = value
+        .enclose(bits)
+        .re
+        .bounds()
+        .filter(|_| value.is_real() == Some(true) && is_sharp(&value));
+    match (value.as_rational(), ends) {
+        (Some(exact), _) => Ok([exact.clone(), exact.clone()]),
+        (_, Some((low, high))) => Ok(simplified
+            .filter(|exact| low <= *exact && *exact <= high)
+            .map_or([low, high], |exact| [exact.clone(), exact])),
+        _ => Err(Refusal::Declined(format!(
+            "`{}` is too large, too small or too uncertain to write out.",
+            shown()
+        ))),
+    }
 }
 
 /// Whether a constant formula certainly holds.

@@ -1,19 +1,27 @@
 //! The checks. Only code in this folder can say that an answer passed.
 
 mod antiderivative;
+mod approximation;
+mod boolean;
 pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
+mod domain;
 pub(crate) mod matrix;
 pub(crate) mod primes;
-mod translation;
 pub(crate) mod solve;
+mod stored;
+mod translation;
 mod value;
 
 pub(crate) use self::translation::translation;
 mod rewrite;
 
 pub(crate) use self::antiderivative::antiderivative;
+pub(crate) use self::approximation::worst_error;
+pub(crate) use self::boolean::{Row, numbered_row, truth_in, truth_table};
+pub(crate) use self::domain::domain;
 pub(crate) use self::rewrite::{congruent, enclosed};
+pub(crate) use self::stored::{digits_in_base, nearest_word};
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};
 

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use veracas_engine::solve::{Domain, Problem, solve};
 use veracas_engine::zero::prove_zero;
 use veracas_engine::{Context, Expr, Stop, derivative};
 use veracas_numeric::{Budget, Exhausted, Field};
 use veracas_parser::{Name, Syntax};
+
+const MOST_NODES_SOLVED: usize = 60;
 
 /// `None` where the engine has no method, or finds no value.
 pub(crate) fn attempt<T>(result: Result<T, Stop>) -> Result<Option<T>, Exhausted> {
@@ -111,8 +114,48 @@ pub(crate) fn suggest_roots(
     let find = || {
         let gap = at(term, others, &context)?;
         let slope = derivative(&gap, var, &context)?;
-        if slope.contains(var) || slope.is_zero() {
+        if slope.is_zero() || gap.size() > MOST_NODES_SOLVED {
             return Ok(Vec::new());
+        } else if slope.contains(var) {
+            let domain = if is_complex {
+                Domain::Complex
+            } else {
+                Domain::Real
+            };
+            let solved = solve(
+                &Problem {
+                    constraints: &[gap.to_syntax()],
+                    vars: std::slice::from_ref(var),
+                    domain,
+                    digits: 20,
+                },
+                &context,
+            )?;
+            let exact = solved
+                .points
+                .into_iter()
+                .flat_map(|points| points.solutions)
+                .filter(|solution| !solution.approximate)
+                .flat_map(|solution| solution.values);
+            let turns: &[i64] = if solved.counters.is_empty() {
+                &[0]
+            } else {
+                &[0, -1, 1, -2, 2]
+            };
+            let members = exact.flat_map(|root| {
+                turns
+                    .iter()
+                    .map(|turn| {
+                        solved.counters.iter().fold(root.clone(), |root, counter| {
+                            root.substitute(counter, &Expr::integer(*turn))
+                        })
+                    })
+                    .collect::<Vec<_>>()
+            });
+            return Ok(members
+                .filter(|root| root.is_constant() && !root.is_undefined())
+                .map(|root| root.to_syntax())
+                .collect());
         }
         Ok(vec![
             (-gap.substitute(var, &Expr::zero()) / slope)

@@ -182,6 +182,9 @@ fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
         Some(failure) => Ok(Some(Ruling::Refuted(
             Witness::new(&search.simplest(failure)?, &probe)?.into(),
         ))),
+        None if (problem.total || search.tally.usable > 0) && proof::by_solving(problem)? => {
+            Ok(Some(Ruling::Proved("the exact solution set")))
+        }
         None => Ok(Some(weigh(&probe, &search))),
     }
 }

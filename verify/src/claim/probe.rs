@@ -191,8 +191,26 @@ impl<'p, 'a> Probe<'p, 'a> {
     pub fn at(&self, point: &[Coordinate], depth: Depth) -> Result<Finding, Exhausted> {
         let (most_bits, reach) = match depth {
             Depth::Glance | Depth::Certain => (1 << 10, 1.0),
-            Depth::Evidence => (1 << 12, 1.0),
-            Depth::Only => (if self.cost > 400 { 1 << 13 } else { 1 << 16 }, 8.0),
+            Depth::Evidence => (
+                if self.cost > 5000 {
+                    1 << 9
+                } else if self.cost > 400 {
+                    1 << 11
+                } else {
+                    1 << 12
+                },
+                1.0,
+            ),
+            Depth::Only => (
+                if self.cost > 5000 {
+                    1 << 10
+                } else if self.cost > 400 {
+                    1 << 13
+                } else {
+                    1 << 16
+                },
+                if self.cost > 5000 { 1.0 } else { 8.0 },
+            ),
         };
         let mut effort = Effort {
             bits: FIRST_BITS + self.literal_bits.min(most_bits / 2),
@@ -408,6 +426,7 @@ fn weight(node: &Node) -> usize {
     match node {
         Node::Number(_) | Node::Variable(_) => 0,
         Node::Call(function, _) if *function >= Function::Gamma => 200,
+        Node::Call(function, _) if *function >= Function::Factorial => 60,
         Node::Call(..) => 8,
         Node::Iterated { .. } => 200,
         Node::Integral { .. } => 5000,

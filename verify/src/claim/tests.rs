@@ -98,6 +98,19 @@ fn proves_inequalities() {
         ("x + 9/x > 6", &["x > 0"], "refuted at x = 3"),
         ("(2*k + 3)^2 >= 1", &["k in Z"], "proved"),
         ("exp(x) + exp(-x) > 0", &[], "proved"),
+        ("log(x) <= x - 1", &[], "proved"),
+        ("cos(x) >= 1 - x^2/2", &[], "proved"),
+        ("tan(x) > x", &["0 < x < pi/2"], "proved"),
+        (
+            "abs(exp(x) - 1 - x) <= 0.00518",
+            &["abs(x) <= 0.1"],
+            "proved",
+        ),
+        (
+            "abs(exp(x) - 1 - x) <= 0.00517",
+            &["abs(x) <= 0.1"],
+            "refuted",
+        ),
         ("x^2 - 2*pi*x + 9.8696045 > 0", &[], "proved"),
         ("n^2 + n + 41 < 2000", &["n in Z", "0 <= n <= 40"], "proved"),
     ]);

@@ -1,5 +1,6 @@
 //! Where expressions have values, and where those places differ.
 
+mod hazards;
 mod tidy;
 
 use veracas_engine::domain::conditions;
@@ -7,6 +8,7 @@ use veracas_engine::{Context, Expr};
 use veracas_numeric::{Exhausted, Outcome};
 use veracas_parser::Syntax;
 
+pub(crate) use self::hazards::{hazards, real_domain};
 pub(crate) use self::tidy::tidy;
 use crate::answer::Refusal;
 use crate::claim::algebra::attempt;
@@ -53,28 +55,47 @@ impl Domain {
         if further.is_empty() {
             return Ok(None);
         }
-        // As a guard, it gives a value to each of its variables and shows that it has one itself.
-        let defined = if is_scalar(&self.of) {
-            vec![self.of.clone()]
-        } else {
-            Vec::new()
+        let inside = setting.assuming(&self.conditions);
+        let mut claim = Claim::everywhere(all(further));
+        let value_at = |side: &Syntax, witness: &Witness| {
+            number::outcome_at(
+                &witness.restate(side, setting.budget),
+                &witness.values,
+                setting,
+            )
         };
-        let claim = Claim {
-            defined,
-            ..Claim::everywhere(all(further))
-        };
-        let witness = match claim::counterexample(&claim, &setting.assuming(&self.conditions)) {
-            Ok(Some(witness)) => witness,
-            Ok(None) | Err(Refusal::Declined(_)) => return Ok(None),
-            Err(refusal) => return Err(refusal),
-        };
-        let lacking = witness.restate(&other.of, setting.budget);
-        let has_value = matches!(
-            number::outcome_at(&lacking, &witness.values, setting),
-            Ok(Outcome::Number(_))
-        );
-
-        Ok((!has_value).then_some(witness))
+        // The conditions alone are cheap to search. Only if they prove too weak is the whole
+        // expression made a guard.
+        for is_guarded in [false, true] {
+            let mut witness = match claim::counterexample(&claim, &inside) {
+                Ok(Some(witness)) => witness,
+                Ok(None) | Err(Refusal::Declined(_)) => return Ok(None),
+                Err(refusal) => return Err(refusal),
+            };
+            for name in witness
+                .restate(&(self.of.clone() - other.of.clone()), setting.budget)
+                .variables()
+            {
+                witness
+                    .values
+                    .entry(name)
+                    .or_insert_with(|| Syntax::integer(1));
+            }
+            if is_guarded
+                || !matches!(
+                    value_at(&self.of, &witness),
+                    Ok(Outcome::Undefined | Outcome::NotReal | Outcome::Unknown)
+                )
+                || !is_scalar(&self.of)
+            {
+                return Ok(
+                    (!matches!(value_at(&other.of, &witness), Ok(Outcome::Number(_))))
+                        .then_some(witness),
+                );
+            }
+            claim.defined.push(self.of.clone());
+        }
+        Ok(None)
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use veracas_engine::solve::real_set;
 use veracas_engine::{Context, Expr, Kind, Stop, rational};
-use veracas_parser::{Name, Relation, Syntax};
+use veracas_numeric::Field;
+use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::is_plain;
 use crate::answer::Refusal;
@@ -33,7 +35,7 @@ pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Synta
         {
             let mut names = part.variables();
             match names.pop_first() {
-                Some(name) if names.is_empty() && claim::is_algebraic(&part, setting)? => {
+                Some(name) if names.is_empty() && size(&part) <= MOST_NODES => {
                     by_variable.entry(name).or_default().push(part)
                 }
                 _ => others.push(part),
@@ -42,10 +44,26 @@ pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Synta
     }
     let mut kept = Vec::new();
     for (name, parts) in by_variable {
-        match claim::region_on_line(&Claim::everywhere(all(parts.clone())), &name, setting)? {
-            Some(region) => kept.extend(conjuncts(&region)),
-            None => others.extend(parts),
+        let (mut algebraic, mut rest) = (Vec::new(), Vec::new());
+        for part in parts {
+            (if claim::is_algebraic(&part, setting)? {
+                &mut algebraic
+            } else {
+                &mut rest
+            })
+            .push(part);
         }
+        if let Some(region) = solved(&[algebraic.as_slice(), &rest].concat(), &name, setting)?
+            .filter(|_| !rest.is_empty())
+        {
+            kept.extend(conjuncts(&region));
+            continue;
+        }
+        match claim::region_on_line(&Claim::everywhere(all(algebraic.clone())), &name, setting)? {
+            Some(region) => kept.extend(conjuncts(&region)),
+            None => others.extend(algebraic),
+        }
+        others.extend(rest);
     }
     // Inequalities first, since `x > y` makes `x != y` needless.
     others.sort_by_key(|condition| {
@@ -65,6 +83,41 @@ pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Synta
         }
     }
     Ok(kept)
+}
+
+/// The solver's form of conditions with `exp` or `log` in them, if it is certain and short.
+fn solved(conditions: &[Syntax], var: &Name, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
+    let whole = all(conditions.to_vec());
+    let is_open_ended = |node: &Node| {
+        matches!(
+            node,
+            Node::In(..)
+                | Node::Call(
+                    Function::Sin
+                        | Function::Cos
+                        | Function::Tan
+                        | Function::Cot
+                        | Function::Sec
+                        | Function::Csc,
+                    _
+                )
+        )
+    };
+    if setting.field != Field::Real
+        || size(&whole) > MOST_NODES
+        || whole.any(is_open_ended)
+        || claim::is_algebraic(&whole, setting)?
+    {
+        return Ok(None);
+    }
+    let set = attempt(real_set(
+        &whole,
+        var,
+        &Context::new(setting.budget, Field::Real),
+    ))?;
+    Ok(set
+        .filter(|set| set.proved && set.pieces.len() <= 4)
+        .map(|set| set.to_syntax(var)))
 }
 
 fn plainer(condition: &Syntax, context: &Context) -> Result<Vec<Syntax>, Stop> {

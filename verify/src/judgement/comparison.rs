@@ -35,6 +35,15 @@ pub(crate) struct Comparison {
     pub strict: bool,
 }
 
+/// What the steps around a broken one say of where the slip is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Neighbours<'n> {
+    /// The step before holds, so the left side is not to blame.
+    pub left_is_sound: bool,
+    /// The step after, if that is broken too.
+    pub broken_next: Option<&'n Comparison>,
+}
+
 impl Comparison {
     pub fn new(left: &Syntax, relation: Relation, right: &Syntax) -> Self {
         let [left, right] = [left, right].map(without_undone_integrals);
@@ -129,7 +138,7 @@ impl Comparison {
 
     pub fn judge(&self, call: &Call, setting: &Setting) -> Result<Judgement, Refusal> {
         let mut judgement = self.explain(self.rule(setting)?, call, setting)?;
-        self.diagnose(&mut judgement, None, call, setting)?;
+        self.diagnose(&mut judgement, Neighbours::default(), call, setting)?;
         Ok(judgement)
     }
 
@@ -153,11 +162,11 @@ impl Comparison {
         Ok(judgement)
     }
 
-    /// Adds why it failed. `next` is the step after, if that is broken too.
+    /// Adds why it failed.
     pub fn diagnose(
         &self,
         judgement: &mut Judgement,
-        next: Option<&Self>,
+        neighbours: Neighbours,
         call: &Call,
         setting: &Setting,
     ) -> Result<(), Refusal> {
@@ -178,7 +187,7 @@ impl Comparison {
             witness,
             difference.as_ref(),
             details.holds_when.as_deref(),
-            next,
+            neighbours,
             call,
             setting,
         )?;

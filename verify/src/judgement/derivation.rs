@@ -193,7 +193,16 @@ fn of_expressions(
             .get(place + 1)
             .filter(|_| broken.contains(&(place + 1)));
         let step = &comparisons[*place];
-        step.diagnose(&mut steps[*place], next, call, &setting)?;
+        let left_is_sound = *place > 0 && steps[place - 1].ruling.holds();
+        step.diagnose(
+            &mut steps[*place],
+            super::Neighbours {
+                left_is_sound,
+                broken_next: next,
+            },
+            call,
+            &setting,
+        )?;
         warn_of_rescues(traps, &[&step.left, &step.right], call, &|sides| {
             Ok(step
                 .between(sides[0].clone(), sides[1].clone())

@@ -15,7 +15,7 @@ mod units;
 use veracas_numeric::Field;
 use veracas_parser::Syntax;
 
-pub(crate) use self::comparison::Comparison;
+pub(crate) use self::comparison::{Comparison, Neighbours};
 pub(crate) use self::constant::{has_added_constant, integration_variables};
 pub(crate) use self::derivation::Derivation;
 pub use self::details::{ClaimDetails, Counterexample, Diagnosis, SolutionSets, Verdict};

@@ -2,22 +2,30 @@
 
 #[cfg(test)]
 mod algebra_tests;
+mod check_domain;
 mod check_steps;
+mod compare_numeric;
 mod export;
 mod integrate;
 mod matrix;
 mod number_theory;
 mod parse;
+mod represent;
+mod solve;
+mod truth_table;
 mod verify_claim;
 mod verify_equal;
-mod solve;
 
+pub use check_domain::{CheckDomain, DomainDetails, Hazard};
 pub use check_steps::{CheckSteps, StepsDetails, Transition};
+pub use compare_numeric::{CompareDetails, CompareNumeric};
 pub use export::{Export, ExportDetails, ExportTarget};
 pub use integrate::Integrate;
 pub use matrix::{Eigenpair, Matrix, MatrixDetails, MatrixOp};
 pub use number_theory::{NumberTheory, NumberTheoryDetails, NumberTheoryOp};
 pub use parse::{Parse, ParseDetails};
+pub use represent::{FloatType, NumberFormat, Represent, RepresentDetails};
+pub use truth_table::{TruthRow, TruthTable, TruthTableDetails};
 pub use verify_claim::VerifyClaim;
 pub use verify_equal::VerifyEqual;
 mod differentiate;

@@ -2,9 +2,12 @@
 
 mod abstraction;
 pub(super) mod cells;
+mod intervals;
 mod signs;
 
+use veracas_engine::boolean::Diagram;
 use veracas_engine::domain::conditions;
+use veracas_engine::solve::real_set;
 use veracas_engine::zero::prove_zero;
 use veracas_engine::{Context, Expr};
 use veracas_numeric::{Exhausted, Field};
@@ -12,7 +15,7 @@ use veracas_parser::{Node, Relation, Syntax};
 
 use super::algebra::attempt;
 use super::point::Point;
-use super::problem::Problem;
+use super::problem::{Kind, Problem};
 use super::shape::{all, comparison};
 use crate::answer::Refusal;
 
@@ -25,6 +28,14 @@ pub(crate) enum Proof {
 }
 
 pub(crate) fn prove(problem: &Problem) -> Result<Proof, Refusal> {
+    if !problem.variables.is_empty()
+        && problem
+            .variables
+            .iter()
+            .all(|variable| variable.kind == Kind::Boolean)
+    {
+        return by_diagram(problem);
+    }
     let goal = if problem.total {
         guarded(&problem.formula, problem.field)
     } else {
@@ -55,9 +66,79 @@ pub(crate) fn prove(problem: &Problem) -> Result<Proof, Refusal> {
         return Ok(Proof::Found("the signs of the factors"));
     }
     match cells::decompose(problem)? {
-        Proof::Missing if !is_lone_identity => abstraction::prove(problem, &context),
+        Proof::Missing if !is_lone_identity => match intervals::prove(problem, &goal, &facts)? {
+            Proof::Missing => abstraction::prove(problem, &context),
+            proof => Ok(proof),
+        },
         proof => Ok(proof),
     }
+}
+
+fn by_diagram(problem: &Problem) -> Result<Proof, Refusal> {
+    let mut diagram = Diagram::new(problem.budget);
+    let broken = all([
+        problem.assumptions.as_slice(),
+        &[Node::Not(problem.formula.clone()).into()],
+    ]
+    .concat());
+    let Some(broken) = attempt(diagram.read(&broken))? else {
+        return Ok(Proof::Missing);
+    };
+    let Some(row) = diagram.true_rows(broken, 1).pop() else {
+        return Ok(Proof::Found("a binary decision diagram"));
+    };
+    let value = |name| {
+        diagram
+            .variables
+            .iter()
+            .position(|known| known == name)
+            .is_some_and(|place| row[place])
+    };
+    Ok(Proof::Broken(
+        problem
+            .variables
+            .iter()
+            .map(|variable| i64::from(value(&variable.name)).into())
+            .collect(),
+    ))
+}
+
+/// Whether the solver shows, in one variable, that no counterexample exists. It is a larger body
+/// of code than the provers, so it is asked only after the search has found none.
+pub(crate) fn by_solving(problem: &Problem) -> Result<bool, Refusal> {
+    let [variable] = problem.variables.as_slice() else {
+        return Ok(false);
+    };
+    let mut parts = problem.assumptions.clone();
+    parts.push(Node::Not(problem.formula.clone()).into());
+    let is_identity = problem.equations().is_empty()
+        && comparison(&problem.formula).is_some_and(|(_, relation, _)| relation == Relation::Equal);
+    let broken = all(parts);
+    if is_identity
+        || problem.field != Field::Real
+        || variable.kind != Kind::Real
+        || crate::text::size(&broken) > 80
+    {
+        return Ok(false);
+    }
+    // The solver leaves out the points with no value, so each way of having none is asked apart.
+    let needs = if problem.total {
+        conditions(&problem.formula, Field::Real)
+    } else {
+        Vec::new()
+    };
+    let gaps = needs
+        .into_iter()
+        .map(|need| all([problem.assumptions.as_slice(), &[Node::Not(need).into()]].concat()));
+    let context = Context::new(problem.budget, Field::Real);
+    for formula in [broken].into_iter().chain(gaps) {
+        if !attempt(real_set(&formula, &variable.name, &context))?
+            .is_some_and(|set| set.proved && set.pieces.is_empty())
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The formula in which each comparison also says that its sides have values.

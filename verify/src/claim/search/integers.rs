@@ -72,10 +72,14 @@ impl Search<'_, '_, '_> {
         };
         let can_hide = crate::claim::evidence::hides_among_integers(self.probe);
         let points = if can_hide && self.probe.cost < 200 {
-            self.share(6000)
+            self.share(3000)
         } else {
             self.share(40)
         };
+        if can_hide {
+            // No number of points is evidence here, so none needs the extra digits.
+            self.depth = Depth::Glance;
+        }
         let side = ((points as f64).powf(1.0 / discrete.len() as f64) as usize).max(2);
         let mut order: Vec<Vec<usize>> =
             (0..side.saturating_pow(discrete.len() as u32).min(points))

@@ -165,8 +165,8 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         if has_several && self.goal == Goal::Counterexample {
             self.descend_to_unseen(watches)?;
         }
-        self.integer_runs()?;
-        self.far_and_near()
+        self.far_and_near()?;
+        self.integer_runs()
     }
 
     /// How many points a phase may judge, if `small` is right for a small claim.

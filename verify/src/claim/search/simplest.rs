@@ -90,6 +90,9 @@ fn simpler(variable: &Variable, now: &Coordinate) -> Vec<Coordinate> {
         _ => {
             values.extend(roundings(value).map(Coordinate::Rational));
             values.extend(guesses(value, 1e-12 * value.abs()));
+            let sizes = (2..12).flat_map(|place| [1, 3].map(|digit| digit * 10i64.pow(place)));
+            values
+                .extend(sizes.map(|size| Coordinate::from(if value < 0.0 { -size } else { size })));
             let power = 10f64.powf(value.abs().log10().ceil());
             values.extend(
                 simplest_near(power.copysign(value), 1e-9 * power).map(Coordinate::Rational),

@@ -317,6 +317,30 @@ pub(super) fn closing_edits(
         let Some(number) = &site.number else {
             if meter.closes(place, &-Rational::ONE, first_gap) {
                 edit(Slip::Sign, negated(node_at(side, &site.path)));
+            } else if meter.is_float
+                && let Some(times) = meter.solve(place).filter(|times| {
+                    times.is_int()
+                        && *times > Rational::ONE
+                        && meter.closes(place, times, first_gap)
+                })
+            {
+                let term = node_at(side, &site.path);
+                if !site.path.is_empty()
+                    && !term.variables().is_empty()
+                    && !term
+                        .to_string()
+                        .trim_start_matches('-')
+                        .starts_with(|letter: char| letter.is_ascii_digit())
+                {
+                    edit(
+                        Slip::Number,
+                        if let Node::Negate(inner) = term.node() {
+                            -(syntax_of(&times) * inner.clone())
+                        } else {
+                            syntax_of(&times) * term.clone()
+                        },
+                    );
+                }
             }
             continue;
         };

@@ -8,7 +8,7 @@ use veracas_numeric::{Outcome, Rational};
 use veracas_parser::{Node, Relation, Syntax};
 
 use self::edits::{Edit, Slip, closing_edits, negated};
-use super::{Comparison, Diagnosis, Relations};
+use super::{Comparison, Diagnosis, Neighbours, Relations};
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::claim::algebra::attempt;
@@ -48,7 +48,7 @@ pub(super) fn of_comparison(
     witness: &Witness,
     difference: Option<&Syntax>,
     region: Option<&str>,
-    next: Option<&Comparison>,
+    neighbours: Neighbours,
     call: &Call,
     setting: &Setting,
 ) -> Result<Option<Diagnosis>, Refusal> {
@@ -84,7 +84,7 @@ pub(super) fn of_comparison(
     {
         return Ok(in_region);
     }
-    let mut edits = optional(ranked_edits(step, witness, next, setting))?;
+    let mut edits = optional(ranked_edits(step, witness, neighbours, setting))?;
     edits.truncate(MOST_CHECKED);
     let (slips, others): (Vec<_>, Vec<_>) = edits
         .into_iter()
@@ -190,12 +190,15 @@ fn as_one_number(side: &Syntax) -> Option<Syntax> {
 fn ranked_edits(
     step: &Comparison,
     witness: &Witness,
-    next: Option<&Comparison>,
+    neighbours: Neighbours,
     setting: &Setting,
 ) -> Result<Vec<(Side, Edit)>, Refusal> {
     let points = points_near(witness, setting);
     let mut ranked = Vec::new();
-    for side in [Side::Right, Side::Left] {
+    for side in [Side::Right, Side::Left]
+        .into_iter()
+        .take(if neighbours.left_is_sound { 1 } else { 2 })
+    {
         let compared = |new: &Syntax| {
             let trial = if side == Side::Left {
                 step.between(new.clone(), step.right.clone())
@@ -213,9 +216,13 @@ fn ranked_edits(
         } else {
             &step.right
         };
-        for edit in closing_edits(old, &compared, &points, setting)? {
+        for mut edit in closing_edits(old, &compared, &points, setting)? {
+            // Nobody writes `1*x`, so there the digit is not what slipped.
+            if size(&without_ones(&edit.apply(old))) + 1 < size(&without_ones(old)) {
+                edit.slip = Slip::Number;
+            }
             // One slip in a middle line breaks two steps, and its repair mends both.
-            let mends_next = match next {
+            let mends_next = match neighbours.broken_next {
                 Some(next) if side == Side::Right && ranked.len() < 8 => claim::seems_to_hold(
                     &next
                         .between(edit.apply(old), next.right.clone())
@@ -250,7 +257,7 @@ fn ranked_edits(
 }
 
 fn worded(edit: &Edit, side: Side, old: &Syntax, call: &Call) -> Diagnosis {
-    let show = |syntax: &Syntax| shortened(call.print(syntax));
+    let show = |syntax: &Syntax| shortened(call.print(&without_ones(syntax)));
     let (term, new_term, sum) = edit.in_context(old);
     let (from, to) = if edit.slip == Slip::Sign || size(&term) <= 12 {
         (&term, &new_term)
@@ -277,9 +284,28 @@ fn worded(edit: &Edit, side: Side, old: &Syntax, call: &Call) -> Diagnosis {
         ),
         side: Some(side.name()),
         from: Some(call.print(from)),
-        to: Some(call.print(to)),
-        repaired: Some(call.print(&edit.apply(old))),
+        to: Some(call.print(&without_ones(to))),
+        repaired: Some(call.print(&without_ones(&edit.apply(old)))),
     }
+}
+
+/// `x` for `1*x` and `x^1`.
+fn without_ones(syntax: &Syntax) -> Syntax {
+    let one = Syntax::integer(1);
+    claim::shape::rewrite(syntax, &mut |part| match part.node() {
+        Node::Power(base, exponent) if *exponent == one => base.clone(),
+        Node::Product(factors)
+            if factors[0].value == one
+                && !factors[1].divides
+                && !factors[1].value.variables().is_empty() =>
+        {
+            match &factors[1..] {
+                [only] => only.value.clone(),
+                rest => Node::Product(rest.to_vec()).into(),
+            }
+        }
+        _ => part,
+    })
 }
 
 fn simplified(syntax: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
