@@ -1,6 +1,7 @@
 //! From expressions to rational functions of kernels.
 
 use veracas_numeric::Rational;
+use veracas_numeric::poly::IntPoly;
 use veracas_numeric::primes::is_prime_u64;
 use veracas_parser::{Constant, Function};
 
@@ -12,6 +13,7 @@ use crate::{Expr, Kind, Stop};
 
 /// A higher power of a sum is kept whole, as a kernel; and so is a higher root.
 const MAX_EXPANDED_POWER: i64 = 24;
+const MAX_ROOT_OF_UNITY: i64 = 128;
 /// Degrees are the lengths of arrays in the gcd.
 const MAX_KERNEL_POWER: i64 = 1000;
 
@@ -170,6 +172,13 @@ impl Scalars<'_, '_> {
     fn read_exponential(&mut self, exponent: &Expr) -> Result<Scalar, Stop> {
         let mut product = Scalar::one();
         for term in exponent.terms() {
+            if let Some((turns, order)) = (term / (2 * Expr::pi() * Expr::i())).as_ratio() && order <= MAX_ROOT_OF_UNITY {
+                let cyclotomic = IntPoly::cyclotomic(order as usize, self.budget)?;
+                let root = (2 * Expr::pi() * Expr::i() / order).exp();
+                let root = self.kernel(&root, false, |var| Relation::Root(Poly::from_dense(&cyclotomic, var)));
+                product = product.times(&root.pow(turns.rem_euclid(order) as u32, self.budget)?.into(), self.budget)?;
+                continue;
+            }
             let count = i64::try_from(term.coefficient().numerator())
                 .ok()
                 .filter(|count| count.unsigned_abs() <= MAX_EXPANDED_POWER as u64);

@@ -4,6 +4,7 @@
 mod exact;
 mod factors;
 mod rank;
+mod sample;
 mod spectral;
 mod table;
 #[cfg(test)]
@@ -124,6 +125,11 @@ pub(crate) fn integer_power(
         return inverse(&power, answer, setting);
     }
     Ok(same_tables(&power, answer, setting)?.by("power recomputed"))
+}
+
+/// No point can be shown to meet a condition on an unknown function, so checks do without those.
+pub(crate) fn mentions_unknown(formula: &Syntax) -> bool {
+    formula.any(|node| matches!(node, veracas_parser::Node::Unknown { .. }))
 }
 
 fn wrong_shape() -> Checked {

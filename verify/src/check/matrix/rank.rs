@@ -4,8 +4,8 @@ use veracas_engine::matrix::Grid;
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Name, Relation, Syntax};
 
-use super::table::{Table, determinant, evident, is_digit, product, same_tables, shape, unrefuted};
-use super::{Outcome, exact, wrong_shape};
+use super::table::{Table, are_large, determinant, evident, is_digit, product, same_tables, shape, unrefuted};
+use super::{Outcome, exact, mentions_unknown, sample, wrong_shape};
 use crate::check::Checked;
 use crate::claim::{Ruling, decide, shape::any};
 use crate::setting::Setting;
@@ -27,13 +27,8 @@ pub(super) fn reaches_rank(a: &Table, rank: usize, setting: &Setting) -> Outcome
         ));
     }
     // By Cauchy and Binet, mixing rows and columns gives a combination of all the minors.
-    let mut state = 1_u64;
-    let mut mixer = |rows, columns| {
-        Grid::new(rows, columns, |_, _| {
-            state = state * 48_271 % 2_147_483_647;
-            Syntax::integer((state % 100_003) as i64 + 1)
-        })
-    };
+    let mut next = sample::pseudo_random();
+    let mut mixer = |rows, columns| Grid::new(rows, columns, |_, _| Syntax::integer(next() % 100_003 + 1));
     let mut square = a.clone();
     if a.rows() > rank {
         square = product(&mixer(rank, a.rows()), &square, setting)?;
@@ -41,11 +36,10 @@ pub(super) fn reaches_rank(a: &Table, rank: usize, setting: &Setting) -> Outcome
     if a.columns() > rank {
         square = product(&square, &mixer(a.columns(), rank), setting)?;
     }
-    let vanishes = determinant(&square, setting)?.compare(Relation::Equal, Syntax::integer(0));
-    Ok(evident(
-        matches!(decide(&vanishes, setting)?.ruling, Ruling::Refuted(_)),
-        too_low,
-    ))
+    let minor = determinant(&square, setting)?;
+    let vanishes = minor.clone().compare(Relation::Equal, Syntax::integer(0));
+    let found = sample::is_somewhere_nonzero(&minor, setting)? || matches!(decide(&vanishes, setting)?.ruling, Ruling::Refuted(_));
+    Ok(evident(found, too_low))
 }
 
 /// That the rank is at least `rank` wherever the assumptions hold.
@@ -58,7 +52,8 @@ pub(super) fn keeps_rank(a: &Table, rank: usize, setting: &Setting) -> Outcome {
         return Ok(somewhere);
     }
     let (rows, columns) = (choices(a.rows(), rank), choices(a.columns(), rank));
-    if rank > MAX_MINOR_SIZE || rows.len() * columns.len() > MAX_MINORS {
+    let has_unknown = a.entries().iter().any(mentions_unknown);
+    if rank > MAX_MINOR_SIZE || has_unknown || are_large(a.entries()) || rows.len() * columns.len() > MAX_MINORS {
         return Ok(Checked::supported(
             "exact identities, and a minor that is not zero at a sample point",
             Some(1),

@@ -6,7 +6,7 @@ use veracas_numeric::Field;
 use veracas_numeric::literal::{rational_of, syntax_of};
 use veracas_parser::{Composite, Function, Node, Syntax};
 
-use super::{Outcome, exact, wrong_shape};
+use super::{Outcome, exact, sample, wrong_shape};
 use crate::answer::Refusal;
 use crate::check::{Checked, same_value};
 use crate::claim::{Ruling, decide};
@@ -17,6 +17,8 @@ pub(crate) type Table = Grid<Syntax>;
 
 /// A generous size for one node of a formula.
 const NODE_BYTES: u64 = 200;
+const MAX_RATIONAL_NODES: usize = 3000;
+const MAX_OTHER_NODES: usize = 600;
 
 pub(super) fn shape(table: &Table) -> (usize, usize) {
     (table.rows(), table.columns())
@@ -117,31 +119,45 @@ pub(super) fn same_tables(a: &Table, b: &Table, setting: &Setting) -> Outcome {
     )
 }
 
-/// Numbers are compared here; each distinct pair of formulas goes to the judge.
-pub(super) fn same_pairs(
-    pairs: impl IntoIterator<Item = (Syntax, Syntax)>,
-    setting: &Setting,
-) -> Outcome {
-    let mut checked = None::<Checked>;
-    let mut seen = FxHashSet::default();
+/// Whether the judge could take too long over these formulas, one at a time. Its proofs are quick
+/// for rational functions, and much slower with roots and functions.
+pub(super) fn are_large(formulas: &[Syntax]) -> bool {
+    let (mut nodes, mut limit) = (0, MAX_RATIONAL_NODES);
+    Syntax::from(Node::List(formulas.to_vec())).walk(|part| {
+        nodes += 1;
+        match part.node() {
+            Node::RootOf { .. } => limit = 0,
+            Node::Call(..) => limit = limit.min(MAX_OTHER_NODES),
+            _ => {}
+        }
+    });
+    nodes > limit
+}
+
+/// Numbers are compared here. Each distinct pair of formulas goes to the judge, unless they are
+/// large and can be sampled.
+pub(super) fn same_pairs(pairs: impl IntoIterator<Item = (Syntax, Syntax)>, setting: &Setting) -> Outcome {
+    let (mut seen, mut formulas) = (FxHashSet::default(), Vec::new());
     for (left, right) in pairs.into_iter().filter(|(left, right)| left != right) {
         setting.budget.poll()?;
         match rational_of(&left).zip(rational_of(&right)) {
             Some((x, y)) if x == y => {}
-            Some(_) => {
-                return Ok(Checked::failed(
-                    "its defining identity fails in exact arithmetic",
-                ));
-            }
-            None if seen.insert((left.clone(), right.clone())) => {
-                let next = same_value(&left, &right, setting)?;
-                if !next.passed() {
-                    return Ok(next);
-                }
-                checked = Some(checked.map_or(next.clone(), |so_far| so_far.and(next)));
-            }
+            Some(_) => return Ok(Checked::failed("its defining identity fails in exact arithmetic")),
+            None if seen.insert((left.clone(), right.clone())) => formulas.push((left, right)),
             None => {}
         }
+    }
+    let differences: Vec<Syntax> = formulas.iter().map(|(left, right)| left.clone() - right.clone()).collect();
+    if are_large(&differences) && let Some(checked) = sample::vanish(&differences, setting)? {
+        return Ok(checked);
+    }
+    let mut checked = None::<Checked>;
+    for (left, right) in &formulas {
+        let next = same_value(left, right, setting)?;
+        if !next.passed() {
+            return Ok(next);
+        }
+        checked = Some(checked.map_or(next.clone(), |so_far| so_far.and(next)));
     }
     Ok(checked.unwrap_or_else(|| Checked::proved("exact arithmetic")))
 }

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use veracas_engine::matrix::{Grid, Matrix};
 use veracas_engine::{Context, Expr};
-use veracas_numeric::Field;
+use veracas_numeric::{Effort, Field, Outcome, Tape};
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Node, Syntax};
 
@@ -12,7 +12,7 @@ use super::{Ending, MatrixDetails};
 use crate::answer::{Answer, Refusal};
 use crate::call::{Call, Shown};
 use crate::check::Checked;
-use crate::check::matrix::Table;
+use crate::check::matrix::{Table, mentions_unknown};
 use crate::claim::shape::is_scalar;
 use crate::setting::Setting;
 use crate::unfold::array::{Array, Form};
@@ -184,7 +184,9 @@ impl<'w, 'a> Work<'w, 'a> {
     ) -> Result<T, Refusal> {
         for condition in &found.conditions {
             let shown = self.call.show(&condition.to_syntax())?;
-            self.setting = self.setting.assuming(&[shown.syntax]);
+            if !mentions_unknown(&shown.syntax) {
+                self.setting = self.setting.assuming(&[shown.syntax]);
+            }
             self.conditions.push(shown.text);
         }
         Ok(found.value)
@@ -244,19 +246,23 @@ impl<'w, 'a> Work<'w, 'a> {
 
     /// `None` unless every one is a constant whose digits can be had.
     pub fn decimals(&self, values: &[Syntax]) -> Result<Option<Vec<String>>, Refusal> {
-        let decimal =
-            |value| crate::number::decimal(value, self.call.options.digits(), &self.setting);
-        Ok(values
-            .iter()
-            .map(decimal)
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .collect())
+        let (digits, budget) = (self.call.options.digits(), self.setting.budget);
+        // One tape finds each root once for all the entries; a hard entry then gets more care.
+        let Ok(tape) = Tape::compile(values, &[], budget) else {
+            return Ok(None);
+        };
+        let effort = Effort { bits: 4 * digits + 256, exactness: false };
+        let outcomes = tape.evaluate(&[], Field::Complex, effort, budget)?.outcomes;
+        let decimal = |(outcome, value): (&Outcome, &Syntax)| match outcome {
+            Outcome::Number(number) if number.decimal(digits).is_some() => Ok(number.decimal(digits)),
+            _ => crate::number::decimal(value, digits, &self.setting),
+        };
+        Ok(outcomes.iter().zip(values).map(decimal).collect::<Result<Vec<_>, _>>()?.into_iter().collect())
     }
 
     /// The decimals, if they would tell more than the values do.
     pub fn useful_decimals(&self, values: &[Syntax]) -> Result<Vec<String>, Refusal> {
-        if values.iter().all(|value| rational_of(value).is_some()) {
+        if values.iter().all(|value| rational_of(value).is_some()) || values.iter().any(|value| !value.variables().is_empty()) {
             return Ok(Vec::new());
         }
         Ok(self.decimals(values)?.unwrap_or_default())

@@ -128,6 +128,7 @@ fn a_pivot_that_is_secretly_zero_is_not_used() {
 #[test]
 fn only_true_conditions_are_given() {
     check(Rank, "[[x, 1 - x]]", "1");
+    check(Rank, "[[f(x), 0], [1, 1]]", "2 if f(x) != 0");
     check(Rank, "[[sin(x)], [cos(x)]]", "1");
     check(Rank, "[[x, y]]", "1 if x != 0 or y != 0");
     check(
