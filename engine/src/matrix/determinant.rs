@@ -9,13 +9,15 @@ use veracas_numeric::{Budget, Exhausted};
 
 use super::arithmetic::Scaled;
 use super::elimination::{as_integers, clear_rows, eliminate, eliminate_freely};
-use super::scalars::{Scalar, Scalars, UNKNOWN};
+use super::scalars::{Scalars, UNKNOWN};
 use super::{Grid, Matrix, modular, require_square};
 use crate::poly::Poly;
 use crate::{Context, Expr, Stop};
 
 /// The most minors of one size that the expansion keeps: all of them for a dense 12×12 matrix.
 const MAX_MINORS: usize = 1000;
+/// The rows' denominators are not multiplied out if that could give more terms than this.
+const MAX_DENOMINATOR_TERMS: usize = 100;
 /// Smaller integer matrices are quicker without primes.
 const MIN_MODULAR_SIZE: usize = 12;
 
@@ -23,11 +25,20 @@ pub fn determinant(matrix: &Matrix, context: &Context) -> Result<Expr, Stop> {
     require_square(matrix)?;
     let mut scalars = Scalars::new(context);
     let (grid, denominators) = clear_rows(&scalars.read_matrix(matrix)?, &scalars)?;
-    let mut value = Scalar::from(scalars.reduce(&of_polynomials(&grid, &scalars)?)?);
-    for denominator in denominators {
-        value = scalars.quotient(&value, &denominator.into())?;
+    let mut numerator = scalars.reduce(&of_polynomials(&grid, &scalars)?)?;
+    let terms = denominators.iter().fold(1_usize, |count, poly| count.saturating_mul(poly.term_count()));
+    if terms <= MAX_DENOMINATOR_TERMS {
+        let denominator = denominators.iter().try_fold(Poly::one(), |so_far, next| so_far.times(next, context.budget))?;
+        return scalars.write_unconditionally(&scalars.fraction(&numerator, &denominator)?);
     }
-    scalars.write_unconditionally(&value)
+    let mut factors = Vec::new();
+    for denominator in &denominators {
+        let common = Poly::gcd(&numerator, denominator, context.budget)?;
+        numerator = numerator.over(&common, context.budget)?;
+        factors.push(scalars.write_unconditionally(&denominator.over(&common, context.budget)?.into())?.recip());
+    }
+    factors.push(scalars.write_unconditionally(&numerator.into())?);
+    Ok(Expr::mul(factors))
 }
 
 pub(super) fn of_polynomials(grid: &Grid<Poly>, scalars: &Scalars) -> Result<Poly, Stop> {

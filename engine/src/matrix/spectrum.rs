@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use veracas_numeric::Rational;
+use veracas_numeric::{Rational, Value};
 use veracas_numeric::integer::Abs;
 
 use super::arithmetic::Scaled;
 use super::determinant::characteristic;
-use super::scalars::{Scalar, Scalars, UNKNOWN, enclosure};
+use super::scalars::{Scalar, Scalars, UNKNOWN, enclosures};
 use super::{Grid, Matrix, require_square};
 use crate::poly::Poly;
 
@@ -152,19 +152,24 @@ impl Spectrum {
     }
 
     fn sort(&mut self, scalars: &Scalars) -> Result<(), Stop> {
-        let mut keyed = Vec::new();
-        for root in &self.roots {
-            let (top, bottom) = self.eigenvalue(&root.0, scalars)?.into_parts();
-            let value = match scalars.is_constant(&top) && scalars.is_constant(&bottom) {
+        let mut constants = Vec::new();
+        for (root, _) in &self.roots {
+            let (top, bottom) = self.eigenvalue(root, scalars)?.into_parts();
+            constants.push(match scalars.is_constant(&top) && scalars.is_constant(&bottom) {
                 true => scalars.expanded(&top) / scalars.expanded(&bottom),
-                false if scalars.is_constant(&root.0) => scalars.expanded(&root.0),
+                false if scalars.is_constant(root) => scalars.expanded(root),
                 false => return Ok(()),
-            };
-            let Some(value) = enclosure(&value, 256, scalars.budget)? else {
-                return Ok(());
-            };
-            keyed.push((value.approx(), root.clone()));
+            });
         }
+        let Some(values) = enclosures(&constants, 128, scalars.budget)? else {
+            return Ok(());
+        };
+        // A part that is only rounding error must not decide the order.
+        let cleaned = |value: &Value| {
+            let ((re, im), zero) = (value.approx(), value.parts().0.is_zero() != Some(false));
+            (if zero { 0.0 } else { re }, im)
+        };
+        let mut keyed: Vec<_> = values.iter().map(cleaned).zip(self.roots.drain(..)).collect();
         keyed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.roots = keyed.into_iter().map(|(_, root)| root).collect();
         Ok(())

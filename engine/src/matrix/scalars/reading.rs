@@ -172,11 +172,20 @@ impl Scalars<'_, '_> {
     fn read_exponential(&mut self, exponent: &Expr) -> Result<Scalar, Stop> {
         let mut product = Scalar::one();
         for term in exponent.terms() {
-            if let Some((turns, order)) = (term / (2 * Expr::pi() * Expr::i())).as_ratio() && order <= MAX_ROOT_OF_UNITY {
+            if let Some((turns, order)) = (term / (2 * Expr::pi() * Expr::i())).as_ratio()
+                && order <= MAX_ROOT_OF_UNITY
+            {
                 let cyclotomic = IntPoly::cyclotomic(order as usize, self.budget)?;
                 let root = (2 * Expr::pi() * Expr::i() / order).exp();
-                let root = self.kernel(&root, false, |var| Relation::Root(Poly::from_dense(&cyclotomic, var)));
-                product = product.times(&root.pow(turns.rem_euclid(order) as u32, self.budget)?.into(), self.budget)?;
+                let root = self.kernel(&root, false, |var| {
+                    Relation::Root(Poly::from_dense(&cyclotomic, var))
+                });
+                product = product.times(
+                    &root
+                        .pow(turns.rem_euclid(order) as u32, self.budget)?
+                        .into(),
+                    self.budget,
+                )?;
                 continue;
             }
             let count = i64::try_from(term.coefficient().numerator())

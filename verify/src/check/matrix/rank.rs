@@ -4,7 +4,9 @@ use veracas_engine::matrix::Grid;
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Name, Relation, Syntax};
 
-use super::table::{Table, are_large, determinant, evident, is_digit, product, same_tables, shape, unrefuted};
+use super::table::{
+    Table, are_large, determinant, evident, is_digit, product, same_tables, shape, unrefuted,
+};
 use super::{Outcome, exact, mentions_unknown, sample, wrong_shape};
 use crate::check::Checked;
 use crate::claim::{Ruling, decide, shape::any};
@@ -28,7 +30,8 @@ pub(super) fn reaches_rank(a: &Table, rank: usize, setting: &Setting) -> Outcome
     }
     // By Cauchy and Binet, mixing rows and columns gives a combination of all the minors.
     let mut next = sample::pseudo_random();
-    let mut mixer = |rows, columns| Grid::new(rows, columns, |_, _| Syntax::integer(next() % 100_003 + 1));
+    let mut mixer =
+        |rows, columns| Grid::new(rows, columns, |_, _| Syntax::integer(next() % 100_003 + 1));
     let mut square = a.clone();
     if a.rows() > rank {
         square = product(&mixer(rank, a.rows()), &square, setting)?;
@@ -38,7 +41,8 @@ pub(super) fn reaches_rank(a: &Table, rank: usize, setting: &Setting) -> Outcome
     }
     let minor = determinant(&square, setting)?;
     let vanishes = minor.clone().compare(Relation::Equal, Syntax::integer(0));
-    let found = sample::is_somewhere_nonzero(&minor, setting)? || matches!(decide(&vanishes, setting)?.ruling, Ruling::Refuted(_));
+    let found = sample::is_somewhere_nonzero(&minor, setting)?
+        || matches!(decide(&vanishes, setting)?.ruling, Ruling::Refuted(_));
     Ok(evident(found, too_low))
 }
 
@@ -53,7 +57,11 @@ pub(super) fn keeps_rank(a: &Table, rank: usize, setting: &Setting) -> Outcome {
     }
     let (rows, columns) = (choices(a.rows(), rank), choices(a.columns(), rank));
     let has_unknown = a.entries().iter().any(mentions_unknown);
-    if rank > MAX_MINOR_SIZE || has_unknown || are_large(a.entries()) || rows.len() * columns.len() > MAX_MINORS {
+    if rank > MAX_MINOR_SIZE
+        || has_unknown
+        || are_large(a.entries())
+        || rows.len() * columns.len() > MAX_MINORS
+    {
         return Ok(Checked::supported(
             "exact identities, and a minor that is not zero at a sample point",
             Some(1),

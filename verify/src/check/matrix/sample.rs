@@ -43,14 +43,26 @@ impl<'s, 'a> Sampler<'s, 'a> {
     /// `None` where real points on a tape are not evidence: for a complex variable, or an unknown
     /// function.
     fn new(formulas: &[Syntax], setting: &'s Setting<'a>) -> Result<Option<Self>, Refusal> {
-        if setting.assumptions.iter().any(|formula| formula.any(|node| matches!(node, Node::NumberSet(veracas_parser::NumberSet::Complexes)))) {
+        if setting.assumptions.iter().any(|formula| {
+            formula
+                .any(|node| matches!(node, Node::NumberSet(veracas_parser::NumberSet::Complexes)))
+        }) {
             return Ok(None);
         }
         let roots = [setting.assumptions.as_slice(), formulas].concat();
         let names: BTreeSet<Name> = Syntax::from(Node::List(roots.clone())).variables();
-        let tape = Tape::compile(&roots, &Vec::from_iter(names.iter().cloned()), setting.budget).ok();
+        let tape = Tape::compile(
+            &roots,
+            &Vec::from_iter(names.iter().cloned()),
+            setting.budget,
+        )
+        .ok();
         setting.budget.poll()?;
-        Ok(tape.map(|tape| Self { tape, variables: names.len(), setting }))
+        Ok(tape.map(|tape| Self {
+            tape,
+            variables: names.len(),
+            setting,
+        }))
     }
 
     /// In turn of either sign, positive, between 0 and 1, and whole, to meet the usual assumptions.
@@ -73,17 +85,39 @@ impl<'s, 'a> Sampler<'s, 'a> {
     fn at(&self, point: &[Value]) -> Result<Finding, Refusal> {
         let mut bits = 384;
         while bits <= MOST_BITS {
-            let evaluation = self.tape.evaluate(point, self.setting.field, Effort { bits, exactness: false }, self.setting.budget)?;
-            let (assumptions, outcomes) = evaluation.outcomes.split_at(self.setting.assumptions.len());
-            let number = |outcome: &Outcome| if let Outcome::Number(value) = outcome { Some(value.clone()) } else { None };
+            let evaluation = self.tape.evaluate(
+                point,
+                self.setting.field,
+                Effort {
+                    bits,
+                    exactness: false,
+                },
+                self.setting.budget,
+            )?;
+            let (assumptions, outcomes) =
+                evaluation.outcomes.split_at(self.setting.assumptions.len());
+            let number = |outcome: &Outcome| {
+                if let Outcome::Number(value) = outcome {
+                    Some(value.clone())
+                } else {
+                    None
+                }
+            };
             let values: Option<Vec<Value>> = outcomes.iter().map(number).collect();
-            let Some(values) = values.filter(|_| assumptions.iter().all(|outcome| matches!(outcome, Outcome::Truth(true)))) else {
+            let Some(values) = values.filter(|_| {
+                assumptions
+                    .iter()
+                    .all(|outcome| matches!(outcome, Outcome::Truth(true)))
+            }) else {
                 break;
             };
             if values.iter().any(|value| value.is_zero() == Some(false)) {
                 return Ok(Finding::NotZero);
             }
-            if values.iter().all(|value| value.log2_upper() < -MARGIN_BITS - evaluation.spread_bits as f64) {
+            if values
+                .iter()
+                .all(|value| value.log2_upper() < -MARGIN_BITS - evaluation.spread_bits as f64)
+            {
                 return Ok(Finding::AllZero);
             }
             bits *= 3;
@@ -100,12 +134,20 @@ pub(super) fn vanish(formulas: &[Syntax], setting: &Setting) -> Result<Option<Ch
     let (wanted, mut agreed) = (if sampler.variables == 0 { 1 } else { POINTS }, 0);
     for point in sampler.points() {
         match sampler.at(&point)? {
-            Finding::NotZero => return Ok(Some(Checked::failed("its defining identity fails at a sample point"))),
+            Finding::NotZero => {
+                return Ok(Some(Checked::failed(
+                    "its defining identity fails at a sample point",
+                )));
+            }
             Finding::AllZero => agreed += 1,
             Finding::Unusable => {}
         }
         if agreed == wanted {
-            return Ok(Some(Checked::supported("rigorous arithmetic at sample points", Some(agreed), Some(DIGITS))));
+            return Ok(Some(Checked::supported(
+                "rigorous arithmetic at sample points",
+                Some(agreed),
+                Some(DIGITS),
+            )));
         }
     }
     Ok(None)

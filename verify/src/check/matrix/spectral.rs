@@ -2,7 +2,7 @@
 
 use veracas_engine::matrix::Grid;
 use veracas_numeric::literal::{rational_of, syntax_of};
-use veracas_parser::{Function, Name, Relation, Syntax};
+use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::rank::{keeps_rank, reaches_rank};
 use super::table::{
@@ -52,6 +52,19 @@ pub(crate) fn charpoly(a: &Table, var: &Name, answer: &Syntax, setting: &Setting
 
 /// `values` are repeated by multiplicity.
 pub(crate) fn eigenvalues(a: &Table, values: &[Syntax], setting: &Setting) -> Outcome {
+    // Numeric roots are costly, and coefficients need them at one point only.
+    let has_roots = values.iter().any(|value| value.any(|node| matches!(node, Node::RootOf { .. })));
+    if has_roots && values.len() == a.rows() && a.rows() <= MAX_EXACT_SIZE && let Some(a) = a.map_all(rational_of) {
+        let mut coefficients = vec![Syntax::integer(1)];
+        for value in values {
+            coefficients.push(Syntax::integer(0));
+            for k in (1..coefficients.len()).rev() {
+                coefficients[k] = coefficients[k].clone() - times(value, &coefficients[k - 1]);
+            }
+        }
+        let expected = exact::characteristic(&a, setting.budget)?;
+        return Ok(same_pairs(coefficients.into_iter().zip(expected.iter().map(syntax_of)), setting)?.by("compared with det(x*I - A)"));
+    }
     let trees: Vec<&Syntax> = a
         .entries()
         .iter()

@@ -136,19 +136,31 @@ pub(super) fn are_large(formulas: &[Syntax]) -> bool {
 
 /// Numbers are compared here. Each distinct pair of formulas goes to the judge, unless they are
 /// large and can be sampled.
-pub(super) fn same_pairs(pairs: impl IntoIterator<Item = (Syntax, Syntax)>, setting: &Setting) -> Outcome {
+pub(super) fn same_pairs(
+    pairs: impl IntoIterator<Item = (Syntax, Syntax)>,
+    setting: &Setting,
+) -> Outcome {
     let (mut seen, mut formulas) = (FxHashSet::default(), Vec::new());
     for (left, right) in pairs.into_iter().filter(|(left, right)| left != right) {
         setting.budget.poll()?;
         match rational_of(&left).zip(rational_of(&right)) {
             Some((x, y)) if x == y => {}
-            Some(_) => return Ok(Checked::failed("its defining identity fails in exact arithmetic")),
+            Some(_) => {
+                return Ok(Checked::failed(
+                    "its defining identity fails in exact arithmetic",
+                ));
+            }
             None if seen.insert((left.clone(), right.clone())) => formulas.push((left, right)),
             None => {}
         }
     }
-    let differences: Vec<Syntax> = formulas.iter().map(|(left, right)| left.clone() - right.clone()).collect();
-    if are_large(&differences) && let Some(checked) = sample::vanish(&differences, setting)? {
+    let differences: Vec<Syntax> = formulas
+        .iter()
+        .map(|(left, right)| left.clone() - right.clone())
+        .collect();
+    if are_large(&differences)
+        && let Some(checked) = sample::vanish(&differences, setting)?
+    {
         return Ok(checked);
     }
     let mut checked = None::<Checked>;

@@ -217,8 +217,15 @@ fn functions() {
 
 #[test]
 fn sampling_sees_a_small_or_one_sided_difference() {
-    let formulas = ["(x + y)^2 - x^2 - 2*x*y - y^2", "(x + exp(-1000)) - x", "abs(x) - x", "sin(pi*x)"];
-    check(&formulas, |formula, s| Ok(sample::vanish(&[read(formula)], s)?.unwrap()));
+    let formulas = [
+        "(x + y)^2 - x^2 - 2*x*y - y^2",
+        "(x + exp(-1000)) - x",
+        "abs(x) - x",
+        "sin(pi*x)",
+    ];
+    check(&formulas, |formula, s| {
+        Ok(sample::vanish(&[read(formula)], s)?.unwrap())
+    });
     let nowhere = with_setting(&[], |s| sample::vanish(&[read("1/(x - x)")], s).unwrap());
     assert!(nowhere.is_none());
 }

@@ -4,8 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use veracas_engine::matrix::{Grid, Matrix};
 use veracas_engine::{Context, Expr};
-use veracas_numeric::{Effort, Field, Outcome, Tape};
 use veracas_numeric::literal::rational_of;
+use veracas_numeric::{Effort, Field, Outcome, Tape};
 use veracas_parser::{Node, Syntax};
 
 use super::{Ending, MatrixDetails};
@@ -251,18 +251,31 @@ impl<'w, 'a> Work<'w, 'a> {
         let Ok(tape) = Tape::compile(values, &[], budget) else {
             return Ok(None);
         };
-        let effort = Effort { bits: 4 * digits + 256, exactness: false };
+        let effort = Effort {
+            bits: 4 * digits + 256,
+            exactness: false,
+        };
         let outcomes = tape.evaluate(&[], Field::Complex, effort, budget)?.outcomes;
         let decimal = |(outcome, value): (&Outcome, &Syntax)| match outcome {
-            Outcome::Number(number) if number.decimal(digits).is_some() => Ok(number.decimal(digits)),
+            Outcome::Number(number) if number.decimal(digits).is_some() => {
+                Ok(number.decimal(digits))
+            }
             _ => crate::number::decimal(value, digits, &self.setting),
         };
-        Ok(outcomes.iter().zip(values).map(decimal).collect::<Result<Vec<_>, _>>()?.into_iter().collect())
+        Ok(outcomes
+            .iter()
+            .zip(values)
+            .map(decimal)
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .collect())
     }
 
     /// The decimals, if they would tell more than the values do.
     pub fn useful_decimals(&self, values: &[Syntax]) -> Result<Vec<String>, Refusal> {
-        if values.iter().all(|value| rational_of(value).is_some()) || values.iter().any(|value| !value.variables().is_empty()) {
+        if values.iter().all(|value| rational_of(value).is_some())
+            || values.iter().any(|value| !value.variables().is_empty())
+        {
             return Ok(Vec::new());
         }
         Ok(self.decimals(values)?.unwrap_or_default())

@@ -85,6 +85,7 @@ fn arithmetic() {
     );
     check(Det, "[[cos(t), -r*sin(t)], [sin(t), r*cos(t)]]", "r");
     check(Det, "[[exp(x), exp(-x)], [exp(x), -exp(-x)]]", "-2");
+    check(Det, "[[1/(a + x), 1/(a + y), 1/(a + z)], [1/(b + x), 1/(b + y), 1/(b + z)], [1/(c + x), 1/(c + y), 1/(c + z)]]", "(a - b)*(a - c)*(b - c)*(x - y)*(x - z)*(y - z)/((a + x)*(a + y)*(a + z)*(b + x)*(b + y)*(b + z)*(c + x)*(c + y)*(c + z))");
     check(Trace, "[[sin(x)^2, 5], [7, cos(x)^2]]", "1");
     check(Transpose, "[[1, x, 3]]", "[[1], [x], [3]]");
     check(Multiply, "[[1, 2], [3, 4]]; [x, y]", "[x + 2*y, 3*x + 4*y]");
