@@ -26,16 +26,24 @@ pub fn determinant(matrix: &Matrix, context: &Context) -> Result<Expr, Stop> {
     let mut scalars = Scalars::new(context);
     let (grid, denominators) = clear_rows(&scalars.read_matrix(matrix)?, &scalars)?;
     let mut numerator = scalars.reduce(&of_polynomials(&grid, &scalars)?)?;
-    let terms = denominators.iter().fold(1_usize, |count, poly| count.saturating_mul(poly.term_count()));
+    let terms = denominators.iter().fold(1_usize, |count, poly| {
+        count.saturating_mul(poly.term_count())
+    });
     if terms <= MAX_DENOMINATOR_TERMS {
-        let denominator = denominators.iter().try_fold(Poly::one(), |so_far, next| so_far.times(next, context.budget))?;
+        let denominator = denominators.iter().try_fold(Poly::one(), |so_far, next| {
+            so_far.times(next, context.budget)
+        })?;
         return scalars.write_unconditionally(&scalars.fraction(&numerator, &denominator)?);
     }
     let mut factors = Vec::new();
     for denominator in &denominators {
         let common = Poly::gcd(&numerator, denominator, context.budget)?;
         numerator = numerator.over(&common, context.budget)?;
-        factors.push(scalars.write_unconditionally(&denominator.over(&common, context.budget)?.into())?.recip());
+        factors.push(
+            scalars
+                .write_unconditionally(&denominator.over(&common, context.budget)?.into())?
+                .recip(),
+        );
     }
     factors.push(scalars.write_unconditionally(&numerator.into())?);
     Ok(Expr::mul(factors))

@@ -189,7 +189,10 @@ impl Analytic<'_> {
                 &i,
             ));
         }
-        Ok(vec![(whole.pow(exponent), Scalar::one())])
+        let power = whole.pow(exponent);
+        // Assumptions may tell the parity of the exponent.
+        let power = if whole.as_i64() == Some(-1) { scalars.simplified(power)? } else { power };
+        Ok(vec![(power, Scalar::one())])
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use veracas_numeric::{Rational, Value};
 use veracas_numeric::integer::Abs;
+use veracas_numeric::{Rational, Value};
 
 use super::arithmetic::Scaled;
 use super::determinant::characteristic;
@@ -155,22 +155,25 @@ impl Spectrum {
         let mut constants = Vec::new();
         for (root, _) in &self.roots {
             let (top, bottom) = self.eigenvalue(root, scalars)?.into_parts();
-            constants.push(match scalars.is_constant(&top) && scalars.is_constant(&bottom) {
-                true => scalars.expanded(&top) / scalars.expanded(&bottom),
-                false if scalars.is_constant(root) => scalars.expanded(root),
-                false => return Ok(()),
-            });
+            constants.push(
+                match scalars.is_constant(&top) && scalars.is_constant(&bottom) {
+                    true => scalars.expanded(&top) / scalars.expanded(&bottom),
+                    false if scalars.is_constant(root) => scalars.expanded(root),
+                    false => return Ok(()),
+                },
+            );
         }
         let Some(values) = enclosures(&constants, 128, scalars.budget)? else {
             return Ok(());
         };
-        // A part that is only rounding error must not decide the order.
-        let cleaned = |value: &Value| {
-            let ((re, im), zero) = (value.approx(), value.parts().0.is_zero() != Some(false));
-            (if zero { 0.0 } else { re }, im)
+        // Rounded parts come first, so that a conjugate pair ties and goes by its imaginary parts.
+        let key = |value: &Value| {
+            let ((re, im), real_part) = (value.approx(), value.parts().0);
+            let re = if real_part.is_zero() == Some(false) { re } else { 0.0 };
+            (re, im, real_part.enclose(4096).re.bounds())
         };
-        let mut keyed: Vec<_> = values.iter().map(cleaned).zip(self.roots.drain(..)).collect();
-        keyed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let mut keyed: Vec<_> = values.iter().map(key).zip(self.roots.drain(..)).collect();
+        keyed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then_with(|| a.2.cmp(&b.2)));
         self.roots = keyed.into_iter().map(|(_, root)| root).collect();
         Ok(())
     }
@@ -179,6 +182,9 @@ impl Spectrum {
 /// Of a polynomial in [`UNKNOWN`] whose leading coefficient is a number.
 fn roots(factor: &Poly, scalars: &mut Scalars) -> Result<Vec<(Poly, usize)>, Stop> {
     let monic = factor.over(&factor.leading_in(UNKNOWN), scalars.budget)?;
+    if let Some(roots) = biquadratic_roots(&monic, scalars)? {
+        return Ok(roots);
+    }
     Ok(match monic.coefficients_in(UNKNOWN).as_slice() {
         [constant, _] => vec![(-constant, 1)],
         [constant, linear, _] => {
@@ -243,6 +249,30 @@ fn polynomial_roots(
             "the roots of {poly} have no short formula"
         ))),
     }
+}
+
+/// A quartic that is even about its centre, as those of coupled oscillators are, has nested square
+/// roots, whose equations the field can then use.
+fn biquadratic_roots(monic: &Poly, scalars: &mut Scalars) -> Result<Option<Vec<(Poly, usize)>>, Stop> {
+    if monic.degree(UNKNOWN) != 4 {
+        return Ok(None);
+    }
+    let centre = monic.coefficient_in(UNKNOWN, 3).scale(&(Rational::NEG_ONE / Rational::from(4)));
+    let moved = monic.substitute(UNKNOWN, &(Poly::variable(UNKNOWN) + &centre), scalars.budget)?;
+    let moved = scalars.reduce(&moved)?;
+    let [constant, linear, quadratic] = [0, 1, 2].map(|power| moved.coefficient_in(UNKNOWN, power));
+    let discriminant = quadratic.times(&quadratic, scalars.budget)? - constant.scale(&4.into());
+    let is_complex = scalars.context.signs(&scalars.expanded(&discriminant)).is_negative();
+    if !linear.is_zero() || (is_complex && discriminant.is_constant()) {
+        return Ok(None);
+    }
+    let in_square = Poly::from_coefficients(UNKNOWN, &[constant, quadratic, Poly::one()]);
+    let mut found = Vec::new();
+    for (square, _) in roots(&in_square, scalars)? {
+        let radius = square_root(&square, scalars)?;
+        found.extend([(&centre - &radius, 1), (&centre + radius, 1)]);
+    }
+    Ok(Some(found))
 }
 
 /// Either square root, with squares taken out: the sign is of no account, so no `abs` appears.

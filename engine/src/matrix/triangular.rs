@@ -98,7 +98,8 @@ pub fn cholesky(matrix: &Matrix, context: &Context) -> Result<Conditional<Matrix
             )));
         }
         if sign.is_none() {
-            scalars.require(written.compare(Relation::Greater, 0));
+            let doubtful = written.factors().iter().filter(|factor| !context.signs(factor).is_positive());
+            scalars.require(Expr::mul(doubtful.cloned()).compare(Relation::Greater, 0));
         }
         clear_below(&mut upper, &mut lower, k, k, &scalars)?;
         let root = scalars.write_unconditionally(&pivot)?.sqrt();

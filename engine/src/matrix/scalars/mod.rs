@@ -56,19 +56,42 @@ pub(super) struct Scalars<'c, 'a> {
 }
 
 /// Enclosures of constants, if all can be had.
-pub(super) fn enclosures(constants: &[Expr], bits: usize, budget: &Budget) -> Result<Option<Vec<Value>>, Stop> {
+pub(super) fn enclosures(
+    constants: &[Expr],
+    bits: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Value>>, Stop> {
     let formulas: Vec<_> = constants.iter().map(Expr::to_syntax).collect();
     let Ok(tape) = Tape::compile(&formulas, &[], budget) else {
         budget.poll()?;
         return Ok(None);
     };
-    let evaluation = tape.evaluate(&[], Field::Complex, Effort { bits, exactness: false }, budget)?;
-    let number = |outcome| if let Outcome::Number(value) = outcome { Some(value) } else { None };
+    let evaluation = tape.evaluate(
+        &[],
+        Field::Complex,
+        Effort {
+            bits,
+            exactness: false,
+        },
+        budget,
+    )?;
+    let number = |outcome| {
+        if let Outcome::Number(value) = outcome {
+            Some(value)
+        } else {
+            None
+        }
+    };
     Ok(evaluation.outcomes.into_iter().map(number).collect())
 }
 
-pub(super) fn enclosure(constant: &Expr, bits: usize, budget: &Budget) -> Result<Option<Value>, Stop> {
-    Ok(enclosures(std::slice::from_ref(constant), bits, budget)?.and_then(|mut values| values.pop()))
+pub(super) fn enclosure(
+    constant: &Expr,
+    bits: usize,
+    budget: &Budget,
+) -> Result<Option<Value>, Stop> {
+    Ok(enclosures(std::slice::from_ref(constant), bits, budget)?
+        .and_then(|mut values| values.pop()))
 }
 
 impl<'c, 'a> Scalars<'c, 'a> {

@@ -23,11 +23,13 @@ impl Scalars<'_, '_> {
             return Err(Stop::undefined("an entry of the matrix is infinite"));
         }
         let grid = matrix.try_map(|entry| self.read(entry))?;
-        self.divisors.extend(
-            grid.entries()
-                .iter()
-                .map(|entry| entry.denominator().clone()),
-        );
+        for denominator in grid.entries().iter().map(Scalar::denominator) {
+            if !self.divisors.contains(denominator) {
+                // Squaring shows the radicand of a square root.
+                let square = self.reduce(&denominator.times(denominator, self.budget)?)?;
+                self.divisors.extend([denominator.clone(), square]);
+            }
+        }
         Ok(grid)
     }
 

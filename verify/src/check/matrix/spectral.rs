@@ -53,8 +53,14 @@ pub(crate) fn charpoly(a: &Table, var: &Name, answer: &Syntax, setting: &Setting
 /// `values` are repeated by multiplicity.
 pub(crate) fn eigenvalues(a: &Table, values: &[Syntax], setting: &Setting) -> Outcome {
     // Numeric roots are costly, and coefficients need them at one point only.
-    let has_roots = values.iter().any(|value| value.any(|node| matches!(node, Node::RootOf { .. })));
-    if has_roots && values.len() == a.rows() && a.rows() <= MAX_EXACT_SIZE && let Some(a) = a.map_all(rational_of) {
+    let has_roots = values
+        .iter()
+        .any(|value| value.any(|node| matches!(node, Node::RootOf { .. })));
+    if has_roots
+        && values.len() == a.rows()
+        && a.rows() <= MAX_EXACT_SIZE
+        && let Some(a) = a.map_all(rational_of)
+    {
         let mut coefficients = vec![Syntax::integer(1)];
         for value in values {
             coefficients.push(Syntax::integer(0));
@@ -63,7 +69,11 @@ pub(crate) fn eigenvalues(a: &Table, values: &[Syntax], setting: &Setting) -> Ou
             }
         }
         let expected = exact::characteristic(&a, setting.budget)?;
-        return Ok(same_pairs(coefficients.into_iter().zip(expected.iter().map(syntax_of)), setting)?.by("compared with det(x*I - A)"));
+        return Ok(same_pairs(
+            coefficients.into_iter().zip(expected.iter().map(syntax_of)),
+            setting,
+        )?
+        .by("compared with det(x*I - A)"));
     }
     let trees: Vec<&Syntax> = a
         .entries()

@@ -65,6 +65,7 @@ fn bad_input_is_named() {
     check_refused(Det, "[[1, 2], [3]]", "same length");
     check_refused(Det, "[[1, 2, 3], [4, 5, 6]]", "square");
     check_refused(Det, "[[1/0]]", "divides by zero");
+    check_refused(Transpose, "[[1/(sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6)))]]", "divides by zero");
     check_refused(Det, "[[x > 0]]", "row 1, column 1");
     check_refused(Det, "[[1]]; [[2]]", "does not take `b`");
     check_refused(Inverse, "[[sqrt(3) - 1, 2], [1, sqrt(3) + 1]]", "singular");
@@ -85,7 +86,11 @@ fn arithmetic() {
     );
     check(Det, "[[cos(t), -r*sin(t)], [sin(t), r*cos(t)]]", "r");
     check(Det, "[[exp(x), exp(-x)], [exp(x), -exp(-x)]]", "-2");
-    check(Det, "[[1/(a + x), 1/(a + y), 1/(a + z)], [1/(b + x), 1/(b + y), 1/(b + z)], [1/(c + x), 1/(c + y), 1/(c + z)]]", "(a - b)*(a - c)*(b - c)*(x - y)*(x - z)*(y - z)/((a + x)*(a + y)*(a + z)*(b + x)*(b + y)*(b + z)*(c + x)*(c + y)*(c + z))");
+    check(
+        Det,
+        "[[1/(a + x), 1/(a + y), 1/(a + z)], [1/(b + x), 1/(b + y), 1/(b + z)], [1/(c + x), 1/(c + y), 1/(c + z)]]",
+        "(a - b)*(a - c)*(b - c)*(x - y)*(x - z)*(y - z)/((a + x)*(a + y)*(a + z)*(b + x)*(b + y)*(b + z)*(c + x)*(c + y)*(c + z))",
+    );
     check(Trace, "[[sin(x)^2, 5], [7, cos(x)^2]]", "1");
     check(Transpose, "[[1, x, 3]]", "[[1], [x], [3]]");
     check(Multiply, "[[1, 2], [3, 4]]; [x, y]", "[x + 2*y, 3*x + 4*y]");
@@ -128,6 +133,7 @@ fn a_pivot_that_is_secretly_zero_is_not_used() {
 
 #[test]
 fn only_true_conditions_are_given() {
+    check(Inverse, "[[1/sqrt(1 - v^2)]]", "[[sqrt(1 - v^2)]]");
     check(Rank, "[[x, 1 - x]]", "1");
     check(Rank, "[[f(x), 0], [1, 1]]", "2 if f(x) != 0");
     check(Rank, "[[sin(x)], [cos(x)]]", "1");
@@ -173,6 +179,8 @@ fn systems() {
 
 #[test]
 fn spectra() {
+    check(Eigenvalues, "[[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [-1, 0, 10, 0]]", "[-sqrt(2) - sqrt(3), sqrt(2) - sqrt(3), sqrt(3) - sqrt(2), sqrt(2) + sqrt(3)]");
+    assert_eq!(run(Svd, "[[1, 10^-30], [10^-30, 1]]").status, Status::Solved);
     check(
         Charpoly,
         "[[a, b], [c, d]]",
