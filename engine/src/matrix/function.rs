@@ -191,7 +191,11 @@ impl Analytic<'_> {
         }
         let power = whole.pow(exponent);
         // Assumptions may tell the parity of the exponent.
-        let power = if whole.as_i64() == Some(-1) { scalars.simplified(power)? } else { power };
+        let power = if whole.as_i64() == Some(-1) {
+            scalars.simplified(power)?
+        } else {
+            power
+        };
         Ok(vec![(power, Scalar::one())])
     }
 }

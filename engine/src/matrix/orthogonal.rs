@@ -7,11 +7,15 @@ use veracas_parser::Relation;
 
 use super::arithmetic::{Scaled, identity};
 use super::eigenvectors::{eigenbasis, kernel};
-use super::scalars::{Scalar, Scalars};
+use super::scalars::{Scalar, Scalars, UNKNOWN};
 use super::spectrum::Spectrum;
 use super::{Conditional, Grid, Matrix};
 use crate::poly::Poly;
 use crate::{Context, Expr, Stop};
+
+const MAX_SHORT_TERMS: usize = 5;
+/// Past this, even the characteristic polynomial is not worth finding for the chance.
+const MAX_SHORT_SIZE_BY_KERNELS: usize = 16;
 
 /// A non-zero vector, its conjugate, and its squared length.
 struct Direction {
@@ -125,6 +129,21 @@ pub fn qr(matrix: &Matrix, context: &Context) -> Result<Conditional<[Matrix; 2]>
         Grid::from_columns(rows, &q),
         Grid::from_columns(width, &r).transposed(),
     ]))
+}
+
+/// Whether the singular values are short expressions in square roots.
+pub fn has_short_svd(matrix: &Matrix, context: &Context) -> Result<bool, Stop> {
+    let mut scalars = Scalars::new(context);
+    let grid = scalars.read_matrix(matrix)?;
+    let size = grid.rows().min(grid.columns());
+    if size * scalars.kernel_count() > MAX_SHORT_SIZE_BY_KERNELS {
+        return Ok(false);
+    }
+    let adjoint = grid.transposed().try_map(|entry| scalars.conjugate(entry))?;
+    let [a, b] = if grid.rows() == size { [grid, adjoint] } else { [adjoint, grid] };
+    let gram = Scaled::of(&a, &scalars)?.times(&Scaled::of(&b, &scalars)?, &scalars)?.entries(&scalars)?;
+    let is_short = |factor: &Poly| factor.degree(UNKNOWN) <= 2 && factor.term_count() <= MAX_SHORT_TERMS;
+    Ok(Spectrum::factored(&gram, &scalars)?.factors.iter().all(|(factor, _)| is_short(factor)))
 }
 
 /// `[U, S, V]` with `A = U*S*V^H`. `S` is square and diagonal, and descends; `U` and `V` have

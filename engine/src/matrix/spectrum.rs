@@ -38,7 +38,8 @@ pub fn eigenvalues(matrix: &Matrix, context: &Context) -> Result<Vec<(Expr, usiz
 }
 
 impl Spectrum {
-    pub fn of(grid: &Grid<Scalar>, scalars: &mut Scalars) -> Result<Self, Stop> {
+    /// With the factors, but not yet the roots.
+    pub fn factored(grid: &Grid<Scalar>, scalars: &Scalars) -> Result<Self, Stop> {
         let mut spectrum = Self::shifted(grid, Scalar::zero(), scalars)?;
         if spectrum.parameters(scalars) > 0 {
             let other = Self::shifted(grid, grid[(0, 0)].clone(), scalars)?;
@@ -64,6 +65,11 @@ impl Spectrum {
                 }
             }
         }
+        Ok(spectrum)
+    }
+
+    pub fn of(grid: &Grid<Scalar>, scalars: &mut Scalars) -> Result<Self, Stop> {
+        let mut spectrum = Self::factored(grid, scalars)?;
         // Over free symbols, distinct irreducible factors have distinct roots.
         let distinct = spectrum
             .factors
@@ -169,11 +175,19 @@ impl Spectrum {
         // Rounded parts come first, so that a conjugate pair ties and goes by its imaginary parts.
         let key = |value: &Value| {
             let ((re, im), real_part) = (value.approx(), value.parts().0);
-            let re = if real_part.is_zero() == Some(false) { re } else { 0.0 };
+            let re = if real_part.is_zero() == Some(false) {
+                re
+            } else {
+                0.0
+            };
             (re, im, real_part.enclose(4096).re.bounds())
         };
         let mut keyed: Vec<_> = values.iter().map(key).zip(self.roots.drain(..)).collect();
-        keyed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then_with(|| a.2.cmp(&b.2)));
+        keyed.sort_by(|(a, _), (b, _)| {
+            a.0.total_cmp(&b.0)
+                .then(a.1.total_cmp(&b.1))
+                .then_with(|| a.2.cmp(&b.2))
+        });
         self.roots = keyed.into_iter().map(|(_, root)| root).collect();
         Ok(())
     }
@@ -253,16 +267,28 @@ fn polynomial_roots(
 
 /// A quartic that is even about its centre, as those of coupled oscillators are, has nested square
 /// roots, whose equations the field can then use.
-fn biquadratic_roots(monic: &Poly, scalars: &mut Scalars) -> Result<Option<Vec<(Poly, usize)>>, Stop> {
+fn biquadratic_roots(
+    monic: &Poly,
+    scalars: &mut Scalars,
+) -> Result<Option<Vec<(Poly, usize)>>, Stop> {
     if monic.degree(UNKNOWN) != 4 {
         return Ok(None);
     }
-    let centre = monic.coefficient_in(UNKNOWN, 3).scale(&(Rational::NEG_ONE / Rational::from(4)));
-    let moved = monic.substitute(UNKNOWN, &(Poly::variable(UNKNOWN) + &centre), scalars.budget)?;
+    let centre = monic
+        .coefficient_in(UNKNOWN, 3)
+        .scale(&(Rational::NEG_ONE / Rational::from(4)));
+    let moved = monic.substitute(
+        UNKNOWN,
+        &(Poly::variable(UNKNOWN) + &centre),
+        scalars.budget,
+    )?;
     let moved = scalars.reduce(&moved)?;
     let [constant, linear, quadratic] = [0, 1, 2].map(|power| moved.coefficient_in(UNKNOWN, power));
     let discriminant = quadratic.times(&quadratic, scalars.budget)? - constant.scale(&4.into());
-    let is_complex = scalars.context.signs(&scalars.expanded(&discriminant)).is_negative();
+    let is_complex = scalars
+        .context
+        .signs(&scalars.expanded(&discriminant))
+        .is_negative();
     if !linear.is_zero() || (is_complex && discriminant.is_constant()) {
         return Ok(None);
     }

@@ -98,8 +98,13 @@ pub fn cholesky(matrix: &Matrix, context: &Context) -> Result<Conditional<Matrix
             )));
         }
         if sign.is_none() {
-            let doubtful = written.factors().iter().filter(|factor| !context.signs(factor).is_positive());
-            scalars.require(Expr::mul(doubtful.cloned()).compare(Relation::Greater, 0));
+            let doubtful = written
+                .factors()
+                .iter()
+                .filter(|factor| !context.signs(factor).is_positive());
+            let product = Expr::mul(doubtful.cloned());
+            let expanded = scalars.read(&product)?.as_poly().map(|poly| scalars.expanded(poly));
+            scalars.require(expanded.filter(|form| form.size() <= product.size()).unwrap_or(product).compare(Relation::Greater, 0));
         }
         clear_below(&mut upper, &mut lower, k, k, &scalars)?;
         let root = scalars.write_unconditionally(&pivot)?.sqrt();

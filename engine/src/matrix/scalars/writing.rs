@@ -8,6 +8,7 @@ use crate::{Expr, Kind, Stop, simplify};
 /// Past these sizes a shorter form is not looked for.
 const MAX_TERMS_TO_FACTOR: usize = 6000;
 const MAX_SIZE_TO_SIMPLIFY: usize = 200;
+const MAX_NESTED_SIZE_TO_SIMPLIFY: usize = 40;
 
 impl Scalars<'_, '_> {
     pub fn expanded(&self, poly: &Poly) -> Expr {
@@ -117,7 +118,9 @@ impl Scalars<'_, '_> {
     }
 
     pub fn simplified(&self, expr: Expr) -> Result<Expr, Stop> {
-        if expr.size() > MAX_SIZE_TO_SIMPLIFY
+        let is_root = |part: &Expr| part.as_power().1.as_ratio().is_some_and(|ratio| ratio.1 > 1);
+        let is_nested = expr.any(|part| is_root(part) && part.base().any(is_root));
+        if expr.size() > if is_nested { MAX_NESTED_SIZE_TO_SIMPLIFY } else { MAX_SIZE_TO_SIMPLIFY }
             || expr.any(|part| matches!(part.kind(), Kind::RootOf { .. }))
         {
             return Ok(expr);

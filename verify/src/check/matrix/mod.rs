@@ -5,6 +5,7 @@ mod exact;
 mod factors;
 mod rank;
 mod sample;
+mod singular;
 mod spectral;
 mod table;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 
 pub(crate) use factors::{cholesky, lu, qr, svd};
 pub(crate) use rank::{nullspace, rank, rref, solution};
+pub(crate) use singular::singular_digits;
 pub(crate) use spectral::{Part, Space, charpoly, eigenvalues, eigenvectors, exp, jordan, power};
 pub(crate) use table::Table;
 

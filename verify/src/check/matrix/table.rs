@@ -18,7 +18,8 @@ pub(crate) type Table = Grid<Syntax>;
 /// A generous size for one node of a formula.
 const NODE_BYTES: u64 = 200;
 const MAX_RATIONAL_NODES: usize = 3000;
-const MAX_OTHER_NODES: usize = 600;
+const MAX_OTHER_NODES: usize = 400;
+const MAX_NESTED_NODES: usize = 200;
 
 pub(super) fn shape(table: &Table) -> (usize, usize) {
     (table.rows(), table.columns())
@@ -127,6 +128,7 @@ pub(super) fn are_large(formulas: &[Syntax]) -> bool {
         nodes += 1;
         match part.node() {
             Node::RootOf { .. } => limit = 0,
+            Node::Call(_, args) if args.iter().any(|arg| arg.any(|node| matches!(node, Node::Call(..)))) => limit = limit.min(MAX_NESTED_NODES),
             Node::Call(..) => limit = limit.min(MAX_OTHER_NODES),
             _ => {}
         }

@@ -147,9 +147,18 @@ impl<'w, 'a> Work<'w, 'a> {
             setting.fitting(&restricted)?
         };
         call.judged_over(setting.field);
-        for entry in restricted.iter().filter(|entry| entry.variables().is_empty() && !mentions_unknown(entry)) {
-            if matches!(crate::number::outcome(entry, &setting), Ok(Outcome::Undefined)) {
-                return Err(Refusal::Invalid(format!("The entry `{}` has no value: it divides by zero, or has a function at a pole.", crate::text::brief(entry))));
+        for entry in restricted
+            .iter()
+            .filter(|entry| entry.variables().is_empty() && !mentions_unknown(entry))
+        {
+            if matches!(
+                crate::number::outcome(entry, &setting),
+                Ok(Outcome::Undefined)
+            ) {
+                return Err(Refusal::Invalid(format!(
+                    "The entry `{}` has no value: it divides by zero, or has a function at a pole.",
+                    crate::text::brief(entry)
+                )));
             }
         }
         let formulas = restricted.into_iter().cloned().collect();

@@ -1,19 +1,14 @@
 //! The operations that give a matrix as a product of named parts.
 
 use veracas_engine::matrix::{self as engine, Matrix};
-use veracas_engine::{Expr, Kind};
-use veracas_parser::Syntax;
 
 use super::arrays::{Operand, Work};
 use super::{Ending, MatrixDetails};
 use crate::answer::Refusal;
 use crate::check::matrix::{self as check, Table};
 
-/// An exact singular vector with a longer entry than this tells less than its digits do.
-const MAX_EXACT_SIZE: usize = 60;
-
 impl Work<'_, '_> {
-    fn show_parts<const N: usize>(
+    pub fn show_parts<const N: usize>(
         &mut self,
         names: [&'static str; N],
         matrices: &[Matrix; N],
@@ -72,43 +67,4 @@ impl Work<'_, '_> {
             .summary("The result is J, with A = P*J*P^-1.".into()))
     }
 
-    /// The exact parts are what is checked; rounded ones are their digits.
-    pub fn svd(&mut self, a: &Operand) -> Ending {
-        const NAMES: [&str; 3] = ["U", "S", "V"];
-        let found = self.accept(engine::svd(&a.matrix, &self.context()?)?)?;
-        let (parts, mut details) = self.show_parts(NAMES, &found)?;
-        let checked = check::svd(&a.table, &parts, &self.setting)?;
-        let values: Vec<Syntax> = (0..parts[1].rows())
-            .map(|k| parts[1][(k, k)].clone())
-            .collect();
-        details.decimals = self.useful_decimals(&values)?;
-
-        let unwieldy = |entry: &Expr| {
-            entry.size() > MAX_EXACT_SIZE
-                || entry.any(|part| matches!(part.kind(), Kind::RootOf { .. }))
-        };
-        if found.iter().flat_map(Matrix::entries).any(unwieldy) {
-            let rounded = parts
-                .iter()
-                .map(|part| self.rounded(part))
-                .collect::<Result<Vec<_>, _>>()?;
-            if let Some(texts) = rounded.into_iter().collect::<Option<Vec<_>>>() {
-                (details.parts, details.rounded) = (NAMES.into_iter().zip(texts).collect(), true);
-            }
-        }
-        let values = self.call.show(&veracas_parser::Node::List(values).into())?;
-        Ok(self.answer(checked, details).result(&values).summary(
-            "The result is the singular values: the diagonal of S, with A = U*S*V^H.".into(),
-        ))
-    }
-
-    fn rounded(&self, table: &Table) -> Result<Option<String>, Refusal> {
-        Ok(self.decimals(table.entries())?.map(|entries| {
-            let rows: Vec<String> = entries
-                .chunks(table.columns())
-                .map(|row| format!("[{}]", row.join(", ")))
-                .collect();
-            format!("[{}]", rows.join(", "))
-        }))
-    }
 }

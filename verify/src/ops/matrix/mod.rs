@@ -3,6 +3,7 @@
 mod arrays;
 mod decompositions;
 mod plain;
+mod singular;
 mod spectral;
 #[cfg(test)]
 mod tests;

@@ -65,7 +65,11 @@ fn bad_input_is_named() {
     check_refused(Det, "[[1, 2], [3]]", "same length");
     check_refused(Det, "[[1, 2, 3], [4, 5, 6]]", "square");
     check_refused(Det, "[[1/0]]", "divides by zero");
-    check_refused(Transpose, "[[1/(sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6)))]]", "divides by zero");
+    check_refused(
+        Transpose,
+        "[[1/(sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6)))]]",
+        "divides by zero",
+    );
     check_refused(Det, "[[x > 0]]", "row 1, column 1");
     check_refused(Det, "[[1]]; [[2]]", "does not take `b`");
     check_refused(Inverse, "[[sqrt(3) - 1, 2], [1, sqrt(3) + 1]]", "singular");
@@ -179,8 +183,15 @@ fn systems() {
 
 #[test]
 fn spectra() {
-    check(Eigenvalues, "[[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [-1, 0, 10, 0]]", "[-sqrt(2) - sqrt(3), sqrt(2) - sqrt(3), sqrt(3) - sqrt(2), sqrt(2) + sqrt(3)]");
-    assert_eq!(run(Svd, "[[1, 10^-30], [10^-30, 1]]").status, Status::Solved);
+    check(
+        Eigenvalues,
+        "[[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [-1, 0, 10, 0]]",
+        "[-sqrt(2) - sqrt(3), sqrt(2) - sqrt(3), sqrt(3) - sqrt(2), sqrt(2) + sqrt(3)]",
+    );
+    assert_eq!(
+        run(Svd, "[[1, 10^-30], [10^-30, 1]]").status,
+        Status::Solved
+    );
     check(
         Charpoly,
         "[[a, b], [c, d]]",
@@ -284,15 +295,13 @@ fn decompositions() {
 
 #[test]
 fn singular_values_without_radicals_come_as_digits() {
-    let report = run(Svd, "[[1, 2, 3], [4, 5, 6], [7, 8, 10]]");
-    assert!(
-        report.status == Status::Solved && report.details.rounded,
-        "{report:?}"
-    );
-    assert!(
-        report.details.parts["S"].starts_with("[[17.41250516680859"),
-        "{report:?}"
-    );
+    // The second has a zero singular value, which only the exact route can tell.
+    for input in ["[[1, 2, 3], [4, 5, 6], [7, 8, 10]]", "[[1, 2, 3, 0], [4, 5, 6, 0], [7, 8, 10, 0], [0, 0, 0, 0]]", "[[1, 2*i, 3, 0], [4, 5*i, 6, 0], [7, 8*i, 10, 0]]"] {
+        let report = run(Svd, input);
+        assert!(report.status == Status::Solved && report.details.rounded, "{report:?}");
+        assert!(report.details.parts["S"].starts_with("[[17.41250516680859"), "{report:?}");
+        assert!(report.details.parts["U"].contains("0.2093373"), "{report:?}");
+    }
 }
 
 #[test]
