@@ -12,15 +12,28 @@ use super::Grid;
 const MAX_SWEEPS: usize = 60;
 
 fn norm(vector: &[ComplexBall]) -> Ball {
-    vector.iter().fold(Ball::from(0), |sum, entry| sum + entry.norm()).midpoint()
+    vector
+        .iter()
+        .fold(Ball::from(0), |sum, entry| sum + entry.norm())
+        .midpoint()
 }
 
 /// The right singular vectors as columns, by descending singular value, of a matrix with no fewer
 /// rows than columns.
-pub fn singular_vectors(matrix: &Grid<ComplexBall>, bits: usize, budget: &Budget) -> Result<Grid<ComplexBall>, Exhausted> {
+pub fn singular_vectors(
+    matrix: &Grid<ComplexBall>,
+    bits: usize,
+    budget: &Budget,
+) -> Result<Grid<ComplexBall>, Exhausted> {
     let (rows, size) = (matrix.rows(), matrix.columns());
     // The identity rides below the matrix, and collects the rotations.
-    let entry = |i: usize, j| if i < rows { matrix[(i, j)].midpoint() } else { ComplexBall::from_integer(u8::from(i - rows == j), bits) };
+    let entry = |i: usize, j| {
+        if i < rows {
+            matrix[(i, j)].midpoint()
+        } else {
+            ComplexBall::from_integer(u8::from(i - rows == j), bits)
+        }
+    };
     let mut columns = Grid::new(rows + size, size, entry).to_columns();
     for _ in 0..MAX_SWEEPS {
         let mut moved = false;
@@ -42,7 +55,12 @@ pub fn singular_vectors(matrix: &Grid<ComplexBall>, bits: usize, budget: &Budget
 /// Makes the first `rows` entries of two columns orthogonal, unless they are so already.
 fn rotate(p: &mut [ComplexBall], q: &mut [ComplexBall], rows: usize, bits: usize) -> bool {
     let (alpha, beta) = (norm(&p[..rows]), norm(&q[..rows]));
-    let gamma = p.iter().zip(&*q).take(rows).fold(ComplexBall::from(0), |sum, (x, y)| sum + x.conjugate() * y).midpoint();
+    let gamma = p
+        .iter()
+        .zip(&*q)
+        .take(rows)
+        .fold(ComplexBall::from(0), |sum, (x, y)| sum + x.conjugate() * y)
+        .midpoint();
     let size = gamma.abs().midpoint();
     if size.abs_upper() <= (&alpha + &beta).abs_upper().scaled(24 - bits as i128) {
         return false;
@@ -50,12 +68,19 @@ fn rotate(p: &mut [ComplexBall], q: &mut [ComplexBall], rows: usize, bits: usize
     let one = Ball::from_integer(1, bits);
     let zeta = ((beta - alpha) / &size).scaled(-1).midpoint();
     let tangent = (zeta.abs() + (&one + zeta.square()).sqrt()).recip();
-    let tangent = if zeta.midpoint_sign() == Ordering::Less { -tangent } else { tangent };
+    let tangent = if zeta.midpoint_sign() == Ordering::Less {
+        -tangent
+    } else {
+        tangent
+    };
     let cosine = (one + tangent.square()).sqrt().recip();
     let sine = gamma * ComplexBall::from(tangent * &cosine / size);
     let cosine = ComplexBall::from(cosine);
     for (x, y) in p.iter_mut().zip(q) {
-        (*x, *y) = ((&cosine * &*x - sine.conjugate() * &*y).midpoint(), (&sine * &*x + &cosine * &*y).midpoint());
+        (*x, *y) = (
+            (&cosine * &*x - sine.conjugate() * &*y).midpoint(),
+            (&sine * &*x + &cosine * &*y).midpoint(),
+        );
     }
     true
 }

@@ -139,11 +139,23 @@ pub fn has_short_svd(matrix: &Matrix, context: &Context) -> Result<bool, Stop> {
     if size * scalars.kernel_count() > MAX_SHORT_SIZE_BY_KERNELS {
         return Ok(false);
     }
-    let adjoint = grid.transposed().try_map(|entry| scalars.conjugate(entry))?;
-    let [a, b] = if grid.rows() == size { [grid, adjoint] } else { [adjoint, grid] };
-    let gram = Scaled::of(&a, &scalars)?.times(&Scaled::of(&b, &scalars)?, &scalars)?.entries(&scalars)?;
-    let is_short = |factor: &Poly| factor.degree(UNKNOWN) <= 2 && factor.term_count() <= MAX_SHORT_TERMS;
-    Ok(Spectrum::factored(&gram, &scalars)?.factors.iter().all(|(factor, _)| is_short(factor)))
+    let adjoint = grid
+        .transposed()
+        .try_map(|entry| scalars.conjugate(entry))?;
+    let [a, b] = if grid.rows() == size {
+        [grid, adjoint]
+    } else {
+        [adjoint, grid]
+    };
+    let gram = Scaled::of(&a, &scalars)?
+        .times(&Scaled::of(&b, &scalars)?, &scalars)?
+        .entries(&scalars)?;
+    let is_short =
+        |factor: &Poly| factor.degree(UNKNOWN) <= 2 && factor.term_count() <= MAX_SHORT_TERMS;
+    Ok(Spectrum::factored(&gram, &scalars)?
+        .factors
+        .iter()
+        .all(|(factor, _)| is_short(factor)))
 }
 
 /// `[U, S, V]` with `A = U*S*V^H`. `S` is square and diagonal, and descends; `U` and `V` have

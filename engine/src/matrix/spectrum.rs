@@ -10,6 +10,7 @@ use super::determinant::characteristic;
 use super::scalars::{Scalar, Scalars, UNKNOWN, enclosures};
 use super::{Grid, Matrix, require_square};
 use crate::poly::Poly;
+use crate::solve::polynomial_roots;
 
 use crate::{Context, Expr, Stop};
 
@@ -247,22 +248,6 @@ fn roots(factor: &Poly, scalars: &mut Scalars) -> Result<Vec<(Poly, usize)>, Sto
             roots
         }
     })
-}
-
-/// Of an irreducible polynomial with rational coefficients.
-fn polynomial_roots(
-    poly: &Expr,
-    var: &veracas_parser::Name,
-    context: &Context,
-) -> Result<Vec<(Expr, u32)>, Stop> {
-    match crate::rational::coefficients(poly, var, context)? {
-        Some(all) if all.iter().all(Expr::is_number) => Ok((1..all.len() as u32)
-            .map(|k| (Expr::root_of(poly.clone(), var.clone(), k - 1), 1))
-            .collect()),
-        _ => Err(Stop::unsupported(format!(
-            "the roots of {poly} have no short formula"
-        ))),
-    }
 }
 
 /// A quartic that is even about its centre, as those of coupled oscillators are, has nested square

@@ -103,8 +103,16 @@ pub fn cholesky(matrix: &Matrix, context: &Context) -> Result<Conditional<Matrix
                 .iter()
                 .filter(|factor| !context.signs(factor).is_positive());
             let product = Expr::mul(doubtful.cloned());
-            let expanded = scalars.read(&product)?.as_poly().map(|poly| scalars.expanded(poly));
-            scalars.require(expanded.filter(|form| form.size() <= product.size()).unwrap_or(product).compare(Relation::Greater, 0));
+            let expanded = scalars
+                .read(&product)?
+                .as_poly()
+                .map(|poly| scalars.expanded(poly));
+            scalars.require(
+                expanded
+                    .filter(|form| form.size() <= product.size())
+                    .unwrap_or(product)
+                    .compare(Relation::Greater, 0),
+            );
         }
         clear_below(&mut upper, &mut lower, k, k, &scalars)?;
         let root = scalars.write_unconditionally(&pivot)?.sqrt();

@@ -118,9 +118,19 @@ impl Scalars<'_, '_> {
     }
 
     pub fn simplified(&self, expr: Expr) -> Result<Expr, Stop> {
-        let is_root = |part: &Expr| part.as_power().1.as_ratio().is_some_and(|ratio| ratio.1 > 1);
+        let is_root = |part: &Expr| {
+            part.as_power()
+                .1
+                .as_ratio()
+                .is_some_and(|ratio| ratio.1 > 1)
+        };
         let is_nested = expr.any(|part| is_root(part) && part.base().any(is_root));
-        if expr.size() > if is_nested { MAX_NESTED_SIZE_TO_SIMPLIFY } else { MAX_SIZE_TO_SIMPLIFY }
+        if expr.size()
+            > if is_nested {
+                MAX_NESTED_SIZE_TO_SIMPLIFY
+            } else {
+                MAX_SIZE_TO_SIMPLIFY
+            }
             || expr.any(|part| matches!(part.kind(), Kind::RootOf { .. }))
         {
             return Ok(expr);

@@ -128,7 +128,13 @@ pub(super) fn are_large(formulas: &[Syntax]) -> bool {
         nodes += 1;
         match part.node() {
             Node::RootOf { .. } => limit = 0,
-            Node::Call(_, args) if args.iter().any(|arg| arg.any(|node| matches!(node, Node::Call(..)))) => limit = limit.min(MAX_NESTED_NODES),
+            Node::Call(_, args)
+                if args
+                    .iter()
+                    .any(|arg| arg.any(|node| matches!(node, Node::Call(..)))) =>
+            {
+                limit = limit.min(MAX_NESTED_NODES)
+            }
             Node::Call(..) => limit = limit.min(MAX_OTHER_NODES),
             _ => {}
         }

@@ -233,8 +233,16 @@ fn sampling_sees_a_small_or_one_sided_difference() {
 #[test]
 fn digits_need_good_singular_vectors_in_order() {
     use veracas_numeric::ComplexBall;
-    let balls = |text| table(text).map(|entry| ComplexBall::from_rational(&rational_of(entry).unwrap(), 256));
-    let answers = ["[[1, 1], [1, -1]]", "[[1, 0], [0, 1]]", "[[1, 1], [-1, 1]]", "[[1, 1], [1, 1]]", "[[1, 1], [1.0000000001, -1]]"];
+    let balls = |text| {
+        table(text).map(|entry| ComplexBall::from_rational(&rational_of(entry).unwrap(), 256))
+    };
+    let answers = [
+        "[[1, 1], [1, -1]]",
+        "[[1, 0], [0, 1]]",
+        "[[1, 1], [-1, 1]]",
+        "[[1, 1], [1, 1]]",
+        "[[1, 1], [1.0000000001, -1]]",
+    ];
     check(&answers, |vectors, s| {
         let found = singular_digits(&balls("[[2, 1], [1, 2]]"), &balls(vectors), 20, s.budget)?;
         Ok(found.map_or_else(wrong_shape, |found| found.checked))

@@ -66,5 +66,4 @@ impl Work<'_, '_> {
             .matrix_answer(checked, &form, false, details)?
             .summary("The result is J, with A = P*J*P^-1.".into()))
     }
-
 }

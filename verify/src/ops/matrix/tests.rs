@@ -296,11 +296,24 @@ fn decompositions() {
 #[test]
 fn singular_values_without_radicals_come_as_digits() {
     // The second has a zero singular value, which only the exact route can tell.
-    for input in ["[[1, 2, 3], [4, 5, 6], [7, 8, 10]]", "[[1, 2, 3, 0], [4, 5, 6, 0], [7, 8, 10, 0], [0, 0, 0, 0]]", "[[1, 2*i, 3, 0], [4, 5*i, 6, 0], [7, 8*i, 10, 0]]"] {
+    for input in [
+        "[[1, 2, 3], [4, 5, 6], [7, 8, 10]]",
+        "[[1, 2, 3, 0], [4, 5, 6, 0], [7, 8, 10, 0], [0, 0, 0, 0]]",
+        "[[1, 2*i, 3, 0], [4, 5*i, 6, 0], [7, 8*i, 10, 0]]",
+    ] {
         let report = run(Svd, input);
-        assert!(report.status == Status::Solved && report.details.rounded, "{report:?}");
-        assert!(report.details.parts["S"].starts_with("[[17.41250516680859"), "{report:?}");
-        assert!(report.details.parts["U"].contains("0.2093373"), "{report:?}");
+        assert!(
+            report.status == Status::Solved && report.details.rounded,
+            "{report:?}"
+        );
+        assert!(
+            report.details.parts["S"].starts_with("[[17.41250516680859"),
+            "{report:?}"
+        );
+        assert!(
+            report.details.parts["U"].contains("0.2093373"),
+            "{report:?}"
+        );
     }
 }
 
