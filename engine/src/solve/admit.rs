@@ -128,6 +128,11 @@ impl Admission<'_> {
                 return Ok(());
             }
         }
+        let pinned = pinned(conjuncts(&needs));
+        let values = values
+            .iter()
+            .map(|value| value.substitute_all(&pinned))
+            .collect();
         self.keep(
             Solution {
                 values,
@@ -210,6 +215,19 @@ impl Admission<'_> {
     }
 }
 
+/// The symbols to which the conditions give constant values.
+fn pinned(conditions: &[Expr]) -> BTreeMap<Name, Expr> {
+    let each = conditions
+        .iter()
+        .filter_map(|condition| match condition.kind() {
+            Kind::Compare(Relation::Equal, left, right) if right.is_constant() => {
+                Some((left.as_symbol()?.clone(), right.clone()))
+            }
+            _ => None,
+        });
+    each.collect()
+}
+
 fn is_irrational(node: &Expr) -> bool {
     matches!(node.kind(), Kind::Call(..) | Kind::Piecewise(_))
         || node.as_power().1.as_integer().is_none()
@@ -222,11 +240,8 @@ fn covers(
     vars: &[Name],
     oracle: &Oracle,
 ) -> Result<bool, Stop> {
-    let point: BTreeMap<Name, Expr> = vars
-        .iter()
-        .cloned()
-        .zip(narrow.values.iter().cloned())
-        .collect();
+    let mut point = pinned(&narrow.conditions);
+    point.extend(vars.iter().cloned().zip(narrow.values.iter().cloned()));
     for (general, special) in wide.values.iter().zip(&narrow.values) {
         let gap = general.substitute_all(&point) - special;
         if (!oracle.is_constant(&gap) && gap.any(is_irrational))

@@ -11,10 +11,9 @@ use veracas_parser::{Function, Name, NumberSet, Relation};
 
 use super::formula::{conjuncts, differences, equation};
 use super::oracle::{Oracle, Verdict};
-use super::range::{Range, Ranges};
+use super::range::{Range, Ranges, is_continuous};
 use super::sample::{Sampled, sample};
 use super::set::{End, Piece};
-use super::special_range::is_continuous;
 use super::tails::{confined, through_floor};
 use super::tidy::tidy;
 use super::zeros::{Finder, Unknown, steps};

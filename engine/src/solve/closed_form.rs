@@ -3,10 +3,11 @@
 //!
 //! In the real field every real root is listed, by a formula that is real throughout.
 
-use veracas_numeric::integer::gcd;
+use veracas_numeric::integer::{Abs, gcd};
 use veracas_numeric::{Integer, Rational};
-use veracas_parser::Function;
+use veracas_parser::{Function, Relation};
 
+use super::conditions::simplest;
 use super::kernels::{Kernels, factors, normal};
 use super::oracle::{Oracle, Verdict};
 use super::tidy::tidy_constant;
@@ -154,60 +155,6 @@ fn quartic(p: &Expr, q: &Expr, r: &Expr, oracle: &Oracle) -> Roots {
     Ok(None)
 }
 
-/// One of the two square roots, with squares taken out and one level of nesting undone.
-fn square_root(radicand: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
-    let context = &oracle.context;
-    if !oracle.is_constant(radicand) {
-        let (unit, parts) = factors(radicand, context.budget)?;
-        let outside: Expr = parts
-            .iter()
-            .map(|(factor, power)| factor.pow(power / 2))
-            .product();
-        let inside: Expr = parts
-            .iter()
-            .map(|(factor, power)| factor.pow(power % 2))
-            .product();
-        // Where a square vanishes the root is real, whatever the sign of the rest.
-        let hides_a_zero = !oracle.signs(&outside)?.is_nonzero()
-            && !oracle.signs(&(&inside * &unit))?.is_nonnegative();
-        if oracle.is_real() && hides_a_zero {
-            return Ok((outside.pow(2) * inside * unit).sqrt());
-        }
-        let scale = Expr::from(unit).sqrt();
-        let (whole, rest) = scale.split_coefficient();
-        let inside = normal(&(inside * rest.pow(2)), context.budget)?;
-        let imaginary = !oracle.is_real() && oracle.signs(&inside)?.is_nonpositive();
-        return Ok(outside
-            * whole
-            * if imaginary {
-                (-inside).sqrt() * Expr::i()
-            } else {
-                inside.sqrt()
-            });
-    }
-    let radicand = tidy_constant(&expand(radicand, context)?, oracle)?;
-    match oracle.judge(&radicand)? {
-        Verdict::Zero => return Ok(Expr::zero()),
-        Verdict::Negative => return Ok(square_root(&-radicand, oracle)? * Expr::i()),
-        _ => {}
-    }
-    // With s^2 = a^2 - b^2, the root of a + b is sqrt((a + s)/2) ± sqrt((a - s)/2).
-    let (a, b) = radicand.split_offset();
-    let s = (Expr::from(&a * &a) - b.pow(2)).sqrt();
-    let denests = !b.is_zero()
-        && b.pow(2).is_number()
-        && (b.has_i() || (s.is_number() && a > Rational::ZERO));
-    if !denests {
-        return Ok(radicand.sqrt());
-    }
-    let other = if b.has_i() {
-        ((&s - &a) / 2).sqrt() * Expr::i()
-    } else {
-        ((-&s + &a) / 2).sqrt()
-    };
-    Ok(((s + a) / 2).sqrt() + if b.looks_negative() { -other } else { other })
-}
-
 fn odd_root(radicand: &Expr, index: usize, oracle: &Oracle) -> Result<Expr, Stop> {
     let principal = |positive: &Expr| positive.pow(Expr::from(index).recip());
     Ok(match oracle.signs(radicand)? {
@@ -227,6 +174,15 @@ pub(super) fn nth_roots(radicand: &Expr, index: usize, oracle: &Oracle) -> Resul
     } else if index == 2 {
         let root = square_root(radicand, oracle)?;
         return Ok(vec![-&root, root]);
+    }
+    if !oracle.is_constant(radicand) {
+        let (outside, inside) = without_powers(radicand, index as i64, oracle)?;
+        if !outside.is_number() {
+            return Ok(nth_roots(&inside, index, oracle)?
+                .iter()
+                .map(|root| root * &outside)
+                .collect());
+        }
     }
     let principal = |value: &Expr| value.pow(Expr::from(index).recip());
     let sign = oracle.judge(radicand)?;
@@ -253,4 +209,70 @@ pub(super) fn nth_roots(radicand: &Expr, index: usize, oracle: &Oracle) -> Resul
             + principal(&size) * turn.apply(Function::Sin) * Expr::i()
     });
     Ok(each.collect())
+}
+
+/// `(a, b)` with `radicand = a^index * b`, for a radicand with parameters.
+fn without_powers(radicand: &Expr, index: i64, oracle: &Oracle) -> Result<(Expr, Expr), Stop> {
+    let budget = oracle.context.budget;
+    let (unit, parts) = factors(radicand, budget)?;
+    let whole = Expr::from(unit.clone().abs())
+        .pow(Expr::ratio(1, index))
+        .split_coefficient()
+        .0;
+    if unit.is_zero() {
+        return Ok((Expr::zero(), Expr::one()));
+    }
+    let outside: Expr = parts
+        .iter()
+        .map(|(factor, power)| factor.pow(power / index))
+        .product();
+    let inside: Expr = parts
+        .iter()
+        .map(|(factor, power)| factor.pow(power % index))
+        .product();
+    let inside = normal(&(inside * unit / Expr::from(&whole).pow(index)), budget)?;
+    // Where `a` vanishes an even root is real, whatever the sign of `b`.
+    let lost = Expr::and([
+        outside.compare(Relation::Equal, 0),
+        inside.compare(Relation::Less, 0),
+    ]);
+    if oracle.is_real() && index % 2 == 0 && simplest(&lost, oracle)?.as_boolean() != Some(false) {
+        return Ok((whole.into(), outside.pow(index) * inside));
+    }
+    Ok((outside * whole, inside))
+}
+
+/// One of the two square roots, with squares taken out and one level of nesting undone.
+fn square_root(radicand: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
+    if !oracle.is_constant(radicand) {
+        let (outside, inside) = without_powers(radicand, 2, oracle)?;
+        let imaginary = !oracle.is_real() && oracle.signs(&inside)?.is_nonpositive();
+        return Ok(outside
+            * if imaginary {
+                (-inside).sqrt() * Expr::i()
+            } else {
+                inside.sqrt()
+            });
+    }
+    let radicand = tidy_constant(&expand(radicand, &oracle.context)?, oracle)?;
+    match oracle.judge(&radicand)? {
+        Verdict::Zero => return Ok(Expr::zero()),
+        Verdict::Negative => return Ok(square_root(&-radicand, oracle)? * Expr::i()),
+        _ => {}
+    }
+    // With s^2 = a^2 - b^2, the root of a + b is sqrt((a + s)/2) ± sqrt((a - s)/2).
+    let (a, b) = radicand.split_offset();
+    let s = (Expr::from(&a * &a) - b.pow(2)).sqrt();
+    let denests = !b.is_zero()
+        && b.pow(2).is_number()
+        && (b.has_i() || (s.is_number() && a > Rational::ZERO));
+    if !denests {
+        return Ok(radicand.sqrt());
+    }
+    let other = if b.has_i() {
+        ((&s - &a) / 2).sqrt() * Expr::i()
+    } else {
+        ((-&s + &a) / 2).sqrt()
+    };
+    Ok(((s + a) / 2).sqrt() + if b.looks_negative() { -other } else { other })
 }

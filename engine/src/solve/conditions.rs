@@ -112,7 +112,13 @@ fn by_factors(condition: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
             _ => open.push((factor, power)),
         }
     }
-    let is_radical = |factor: &Expr| factor.as_power().1.as_ratio().is_some_and(|(p, _)| p > 0);
+    let is_radical = |factor: &Expr| {
+        factor
+            .as_power()
+            .1
+            .as_ratio()
+            .is_some_and(|(p, q)| p > 0 && q > 1)
+    };
     // Something simpler with the same zeros.
     let core = |factor: &Expr| match factor.argument_of(Function::Log) {
         Some(arg) => {
@@ -134,18 +140,30 @@ fn by_factors(condition: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
                 .map(|(factor, _)| balanced(&core(factor), *relation)),
         ),
         _ => {
+            // A root is never negative, so a strict inequality asks only that it is not zero.
+            let strict = matches!(relation, Relation::Less | Relation::Greater) && oracle.is_real();
+            let (roots, open): (Vec<_>, Vec<_>) = open
+                .iter()
+                .partition(|(factor, _)| strict && is_radical(factor));
+            let radicands = roots
+                .iter()
+                .map(|(root, _)| by_factors(&root.base().compare(Relation::Greater, 0), oracle));
+            let radicands = Expr::and(radicands.collect::<Result<Vec<_>, _>>()?);
             let product: Expr = open
                 .iter()
                 .map(|(factor, power)| factor.pow(*power))
                 .product();
-            balanced(
-                &product,
-                if flipped {
-                    mirrored(*relation)
-                } else {
-                    *relation
-                },
-            )
+            Expr::and([
+                radicands,
+                balanced(
+                    &product,
+                    if flipped {
+                        mirrored(*relation)
+                    } else {
+                        *relation
+                    },
+                ),
+            ])
         }
     };
     Ok(if shorter.size() <= condition.size() + 2 {

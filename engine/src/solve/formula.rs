@@ -188,7 +188,7 @@ pub(super) fn through_sine_and_cosine(expr: &Expr) -> Expr {
         let Some((function, arg)) = node.as_unary() else {
             return node.clone();
         };
-        let (sin, cos) = (|| apply(Function::Sin, arg), || apply(Function::Cos, arg));
+        let (sin, cos) = (|| arg.apply(Function::Sin), || arg.apply(Function::Cos));
         match function {
             Function::Tan => sin() / cos(),
             Function::Cot => cos() / sin(),
@@ -197,8 +197,4 @@ pub(super) fn through_sine_and_cosine(expr: &Expr) -> Expr {
             _ => node.clone(),
         }
     })
-}
-
-pub(super) fn apply(function: Function, arg: &Expr) -> Expr {
-    Expr::call(function, vec![arg.clone()])
 }

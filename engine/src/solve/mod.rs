@@ -21,7 +21,6 @@ mod roots;
 mod sample;
 mod set;
 mod solver;
-mod special_range;
 mod system;
 mod tails;
 #[cfg(test)]

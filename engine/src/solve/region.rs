@@ -26,10 +26,16 @@ pub(super) fn region(formula: &Expr, var: &Name, oracle: &Oracle) -> Result<Ways
         )));
     }
     let found = split(&Expr::and(own), var, &oracle.assuming(&others), &[])?;
-    Ok(found
-        .into_iter()
-        .map(|way| [conjuncts(&others), &way].concat())
-        .collect())
+    let mut all = Ways::new();
+    for way in found {
+        let (own, cases): (Vec<_>, Vec<_>) = way.into_iter().partition(|part| part.contains(var));
+        let cases = simplest(
+            &Expr::and(cases.into_iter().chain([others.clone()])),
+            oracle,
+        )?;
+        all.extend((cases.as_boolean() != Some(false)).then(|| [conjuncts(&cases), &own].concat()));
+    }
+    Ok(all)
 }
 
 fn split(formula: &Expr, var: &Name, oracle: &Oracle, asked: &[Expr]) -> Result<Ways, Stop> {

@@ -49,7 +49,7 @@ pub(super) fn presented(value: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
     if value.size() == 1 || value.size() > MOST_SIZE {
         return Ok(value.clone());
     }
-    let mut forms = vec![value.clone()];
+    let mut forms = Vec::new();
     for form in [
         Some(value.clone()),
         Stop::attempt(normal(value, oracle.context.budget))?,
@@ -57,11 +57,9 @@ pub(super) fn presented(value: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
     .into_iter()
     .flatten()
     {
-        let content = if form.is_sum() {
-            form.content()
-        } else {
-            Rational::ONE
-        };
+        let content = Some(form.content())
+            .filter(|content| form.is_sum() && !content.is_int())
+            .unwrap_or(Rational::ONE);
         let held = Expr::factored([form.scale(&(Rational::ONE / &content)), content.into()]);
         for (place, factor) in held.factors().iter().enumerate() {
             if let (sum, Some(power @ (1 | -1))) = (factor.base(), factor.as_power().1.as_i64())
@@ -73,8 +71,9 @@ pub(super) fn presented(value: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
                 forms.push(Expr::factored(factors.into_iter().chain([(-1).into()])));
             }
         }
-        forms.push(held);
+        forms.insert(0, held);
     }
+    forms.push(value.clone());
     Ok(forms
         .into_iter()
         .min_by_key(weight)

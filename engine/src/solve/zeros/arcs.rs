@@ -5,7 +5,6 @@ use veracas_parser::Function;
 
 use super::{Attempt, Finder, Unknown, common_measure};
 use crate::Expr;
-use crate::solve::formula::apply;
 use crate::solve::kernels::normal;
 
 const MOST_ANGLES: i64 = 8;
@@ -25,7 +24,7 @@ impl Finder<'_> {
         };
         let unit = common_measure(&weights);
         let rest = rest / &unit;
-        let (mut sin, mut cos) = (apply(Function::Sin, &rest), apply(Function::Cos, &rest));
+        let (mut sin, mut cos) = (rest.apply(Function::Sin), rest.apply(Function::Cos));
         let mut angles = 0;
         for (weight, (rise, run)) in weights.iter().zip(directions) {
             let count = Expr::from(weight / &unit).as_i64().unwrap_or(i64::MAX);

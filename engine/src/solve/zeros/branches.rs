@@ -4,7 +4,7 @@
 use veracas_parser::{Function, Relation};
 
 use super::{Attempt, Finder, Unknown, Zeros, stuck};
-use crate::solve::formula::{apply, differences};
+use crate::solve::formula::differences;
 use crate::solve::range::Range;
 use crate::solve::tails::{confined, through_floor};
 use crate::{Expr, Kind, Stop};
@@ -133,7 +133,7 @@ fn variable_base(f: &Expr, base: &Expr, x: &Unknown) -> (Vec<Expr>, Vec<Branch>)
     );
     let rewritten = |size: &Expr, signs: usize| {
         let pairs = powers.iter().enumerate().map(|(k, power)| {
-            let value = (power.as_power().1 * apply(Function::Log, size)).exp();
+            let value = (power.as_power().1 * size.log()).exp();
             (
                 power.clone(),
                 if signs >> k.min(8) & 1 == 1 {

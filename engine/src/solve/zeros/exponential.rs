@@ -10,7 +10,6 @@ use veracas_parser::{Function, Relation};
 
 use super::{Attempt, Finder, Unknown, Zeros, stuck};
 use crate::poly::Poly;
-use crate::solve::formula::apply;
 use crate::solve::kernels::{Kernels, factors, normal};
 use crate::solve::oracle::Verdict;
 use crate::solve::tidy::{as_rational, split_logarithms};
@@ -118,7 +117,7 @@ impl Finder<'_> {
                 0,
             ))?;
             let (offset, varying) = expand(&exponent, &self.oracle.context)?.split_terms(&x.name);
-            let logarithm = split_logarithms(&apply(Function::Log, &base));
+            let logarithm = split_logarithms(&base.log());
             let mut shares = Vec::new();
             for term in expand(&(varying * logarithm), &self.oracle.context)?.terms() {
                 let mut place = None;
@@ -181,7 +180,7 @@ impl Finder<'_> {
         let mut all = match self.attempt(|finder| finder.by_lambert(&ratio, g, x))? {
             Some(zeros) => zeros,
             None if g.any(|node| x.is_in(node) && node.argument_of(Function::Log).is_some()) => {
-                self.zeros(&(g + apply(Function::Log, &ratio)), x)?
+                self.zeros(&(g + ratio.log()), x)?
             }
             None => return Err(stuck()),
         };
@@ -258,7 +257,7 @@ impl Finder<'_> {
 
     /// The real `w` with `w*exp(w) = z`.
     fn lambert_values(&self, z: &Expr) -> Result<Vec<Expr>, Stop> {
-        let principal = apply(Function::LambertW, z);
+        let principal = z.apply(Function::LambertW);
         Ok(match self.oracle.judge(&(z + Expr::from(-1).exp()))? {
             Verdict::Negative => Vec::new(),
             Verdict::Zero => vec![Expr::from(-1)],

@@ -4,7 +4,6 @@ use veracas_parser::{Constant, Function, NumberSet, Relation};
 
 use super::{Attempt, Finder, Unknown, Zeros, stuck};
 use crate::solve::closed_form::nth_roots;
-use crate::solve::formula::apply;
 use crate::solve::oracle::Verdict;
 use crate::solve::tidy::tidy_constant;
 use crate::{Expr, Kind, Stop};
@@ -89,13 +88,13 @@ impl Finder<'_> {
         c: &Expr,
         x: &Unknown,
     ) -> Result<Zeros, Stop> {
-        let log = |value: &Expr| apply(Function::Log, value);
+        let log = |value: &Expr| value.log();
         if self.real && self.oracle.judge(base)? == Verdict::Negative {
             // The exponent is an integer, and the test of candidates settles the sign.
             if base.as_i64() == Some(-1) {
                 return Ok(Zeros::everywhere());
             }
-            return self.levels(u, &[log(&apply(Function::Abs, c)) / log(&-base)], x);
+            return self.levels(u, &[log(&c.abs()) / log(&-base)], x);
         }
         let (relation, scale) = (
             if self.real {
@@ -155,8 +154,16 @@ impl Finder<'_> {
                 &used.iter().collect::<Vec<_>>(),
             ))]
         };
-        let values: Vec<_> = multiples.iter().map(|n| &start + n * period).collect();
-        self.levels(u, &values, x)
+        let mut all = Zeros::default();
+        for (place, n) in multiples.iter().enumerate() {
+            let mut found = self.levels(u, &[&start + n * period], x)?;
+            // The outermost members may be out of range, which does not make them extraneous.
+            if listed && (place == 0 || place + 1 == multiples.len()) {
+                found.roots.iter_mut().for_each(|root| root.edge = true);
+            }
+            all.join(found);
+        }
+        Ok(all)
     }
 
     /// For `sin(u) = c` or `cos(u) = c`.
@@ -169,7 +176,7 @@ impl Finder<'_> {
     ) -> Result<Zeros, Stop> {
         let (pi, sine) = (Expr::pi(), function == Function::Sin);
         let c = tidy_constant(c, self.oracle)?;
-        let angle = apply(if sine { Function::Asin } else { Function::Acos }, &c);
+        let angle = c.apply(if sine { Function::Asin } else { Function::Acos });
         if c.is_zero() {
             return self.family(u, &angle, &pi, x);
         }
@@ -185,7 +192,7 @@ impl Finder<'_> {
         use Function as F;
         use Relation::{Greater, GreaterEqual, Less, LessEqual};
         let (pi, always) = (Expr::pi(), Expr::boolean(true));
-        let of = |function| apply(function, c);
+        let of = |function| c.apply(function);
         let between = |low: Expr, relations: [Relation; 2], high: Expr| {
             Expr::and([c.compare(relations[0], low), c.compare(relations[1], high)])
         };
@@ -228,7 +235,7 @@ impl Finder<'_> {
             F::Cosh => (always, vec![-of(F::Acosh), of(F::Acosh)]),
             F::Sech => (always, vec![-of(F::Asech), of(F::Asech)]),
             F::Erf => (always, vec![of(F::ErfInv)]),
-            F::Erfc => (always, vec![apply(F::ErfInv, &(1 - c))]),
+            F::Erfc => (always, vec![(1 - c).apply(F::ErfInv)]),
             _ => return Ok(None),
         };
         let condition = if self.real {

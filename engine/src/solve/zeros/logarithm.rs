@@ -5,7 +5,6 @@ use veracas_numeric::Rational;
 use veracas_parser::Function;
 
 use super::{Attempt, Finder, Unknown, Zeros, common_measure};
-use crate::solve::formula::apply;
 use crate::solve::kernels::{Kernels, factors, linear};
 use crate::solve::tidy::{as_rational, split_logarithms};
 use crate::{Expr, Kind, Stop};
@@ -125,8 +124,8 @@ impl Finder<'_> {
         let log_of_size = |base: &Expr| {
             let mut ways = [base.clone(), -base].into_iter();
             match ways.find(|way| positive.contains(way) || x.ranges.enclose(way).low >= 0.0) {
-                Some(way) => apply(Function::Log, &way),
-                None => apply(Function::Log, &base.pow(2)) / 2,
+                Some(way) => way.log(),
+                None => base.pow(2).log() / 2,
             }
         };
         let mut pairs = Vec::new();
@@ -137,7 +136,7 @@ impl Finder<'_> {
                 .map(|factor| factor.as_power().1 * log_of_size(factor.base()));
             pairs.push((
                 log.clone(),
-                terms.sum::<Expr>() + apply(Function::Log, &self.oracle.magnitude(&scale)?),
+                terms.sum::<Expr>() + self.oracle.magnitude(&scale)?.log(),
             ));
         }
         let changed = pairs.iter().any(|(old, new)| old != new);
@@ -181,7 +180,7 @@ fn through_log(node: &Expr) -> Expr {
     let Some((function, u)) = node.as_unary() else {
         return node.clone();
     };
-    let log = |value: Expr| apply(Function::Log, &value);
+    let log = |value: Expr| value.log();
     match function {
         Function::Asinh => log(u + (u.pow(2) + 1).sqrt()),
         Function::Acosh => log(u + (u.pow(2) - 1).sqrt()),

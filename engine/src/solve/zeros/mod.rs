@@ -37,7 +37,7 @@ pub(super) struct Root {
     pub value: Expr,
     /// On the parameters; necessary for it to be a zero.
     pub conditions: Vec<Expr>,
-    /// Listed only because a formula changes there.
+    /// Listed only because a formula or a range ends there, so not extraneous if it fails.
     pub edge: bool,
 }
 

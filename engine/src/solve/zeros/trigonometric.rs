@@ -5,7 +5,7 @@ use veracas_parser::Function;
 
 use super::{Attempt, Finder, Unknown, Zeros, common_measure, stuck};
 use crate::poly::Poly;
-use crate::solve::formula::{apply, through_sine_and_cosine};
+use crate::solve::formula::through_sine_and_cosine;
 use crate::solve::kernels::Kernels;
 use crate::solve::oracle::Verdict;
 use crate::solve::tidy::as_rational;
@@ -23,6 +23,9 @@ impl Finder<'_> {
         let f = through_sine_and_cosine(f);
         let mut kernels = Kernels::default();
         let numerator = kernels.numerator(&f, self.budget)?;
+        if numerator.is_zero() {
+            return Ok(Some(Zeros::everywhere()));
+        }
         let mut waves = Vec::new();
         for var in kernels.dependent(&numerator, &x.name) {
             if let Some((function @ (Function::Sin | Function::Cos), arg)) =
@@ -57,7 +60,7 @@ impl Finder<'_> {
             };
             let [sin, cos] = multiple_angle(multiple).map(|poly| circle.expr(&poly));
             let [sin_phase, cos_phase] =
-                [Function::Sin, Function::Cos].map(|function| apply(function, phase));
+                [Function::Sin, Function::Cos].map(|function| phase.apply(function));
             let value = match function {
                 Function::Sin => sin * cos_phase + cos * sin_phase,
                 _ => cos * cos_phase - sin * sin_phase,
@@ -113,7 +116,7 @@ impl Finder<'_> {
                 all.join(self.family(&angle, &(Expr::pi() * start), &(Expr::pi() * period), x)?);
             } else {
                 all.join(self.zeros(
-                    &apply(Function::Sin, &((angle - Expr::pi() * start) / period)),
+                    &((angle - Expr::pi() * start) / period).apply(Function::Sin),
                     x,
                 )?);
             }
@@ -177,8 +180,8 @@ impl Finder<'_> {
             let size = (a.pow(2) + b.pow(2)).sqrt();
             if !self.vanishes(&size.pow(2))? {
                 let phase = match self.oracle.judge(&a)? {
-                    Verdict::Positive => apply(Function::Atan, &(&b / &a)),
-                    Verdict::Negative => apply(Function::Atan, &(&b / &a)) + Expr::pi(),
+                    Verdict::Positive => (&b / &a).apply(Function::Atan),
+                    Verdict::Negative => (&b / &a).apply(Function::Atan) + Expr::pi(),
                     _ => Expr::call(Function::Atan2, vec![b, a]),
                 };
                 return self.invert_wave(Function::Sin, &(angle + phase), &(level / size), x);
@@ -202,7 +205,7 @@ impl Finder<'_> {
         }
         let period = Expr::pi() * turn;
         let mut all = self.each_root(circle.coefficients(&in_tangent, SINE), |finder, root| {
-            finder.family(angle, &(apply(Function::Atan, root) * turn), &period, x)
+            finder.family(angle, &(root.apply(Function::Atan) * turn), &period, x)
         })?;
         // The tangent is infinite at a zero exactly if the degree falls short.
         let top = circle.expr(&in_tangent.coefficient_in(SINE, degree as u32 * turn));

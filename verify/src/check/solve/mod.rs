@@ -9,7 +9,7 @@ mod samples;
 use std::collections::BTreeMap;
 
 use veracas_engine::solve::Domain;
-use veracas_numeric::{Ball, Field, Outcome, Rational, Value, literal};
+use veracas_numeric::{Ball, Effort, Field, Outcome, Rational, Value, literal};
 use veracas_parser::{Name, Node, NumberSet, Relation, Syntax};
 
 pub(crate) use self::region::region;
@@ -168,7 +168,7 @@ fn satisfies(
         return Ok(Checked::proved("exact arithmetic"));
     }
     let setting = question.setting.assuming(&given);
-    let decision = claim::judge(&Claim::everywhere(claimed), &setting)?;
+    let decision = claim::judge(&Claim::everywhere(claimed.clone()), &setting)?;
     let shown = question.describe(&solution.values);
     Ok(match decision.ruling {
         Ruling::Refuted(witness) => Checked::failed(format!(
@@ -176,8 +176,57 @@ fn satisfies(
             witness.place(" at ", setting.budget)?
         )),
         _ if decision.field != setting.field => Checked::failed(format!("{shown} is not real")),
+        ruling @ Ruling::Undecided(_) => at_samples(&Question {
+            formula: claimed,
+            setting,
+            ..question.clone()
+        })?
+        .unwrap_or_else(|| verdict(&ruling)),
         ruling => verdict(&ruling),
     })
+}
+
+/// Passes if at each sample of the parameters the residuals vanish far beyond any cancellation.
+fn at_samples(substituted: &Question) -> Result<Option<Checked>, Refusal> {
+    const BITS: usize = 1024;
+    const POINTS: usize = 12;
+    let setting = &substituted.setting;
+    let names = samples::parameters([&substituted.formula], &[], setting);
+    let (mut roots, bounds) = substituted.equations_and_bounds();
+    roots.insert(0, bounds);
+    let Some(tape) = Compiled::new(&roots, &names, setting)? else {
+        return Ok(None);
+    };
+    let points = samples::parameter_points(&names, &[], POINTS, setting)?;
+    for point in &points {
+        let evaluation = tape.tape.evaluate(
+            point,
+            setting.field,
+            Effort {
+                bits: BITS,
+                exactness: false,
+            },
+            setting.budget,
+        )?;
+        let negligible = -(128.0 + 2.0 * evaluation.spread_bits as f64);
+        let passes = |outcome: &Outcome| match outcome {
+            Outcome::Number(value) => {
+                value.is_zero() != Some(false) && value.log2_upper() < negligible
+            }
+            other => matches!(other, Outcome::Truth(true)),
+        };
+        if !evaluation.outcomes.iter().all(passes) {
+            return Ok(None);
+        }
+    }
+    let enough = points.len() == if names.is_empty() { 1 } else { POINTS };
+    Ok(enough.then(|| {
+        Checked::supported(
+            "rigorous arithmetic at sample points",
+            Some(points.len()),
+            Some(38),
+        )
+    }))
 }
 
 /// Within a unit of the last digit the other constraints hold, and the equations may. In one

@@ -3,7 +3,7 @@
 use veracas_numeric::{Ball, Budget, Effort, Field, Outcome, Rational, Tape, Value};
 use veracas_parser::{Function, Name, Syntax};
 
-use super::range::Range;
+use super::Range;
 use crate::Expr;
 
 const BITS: usize = 64;
@@ -56,7 +56,7 @@ pub(super) fn call(function: Function, args: &[Range]) -> Range {
 }
 
 /// Whether a function of real numbers is continuous on every interval on which it has values.
-pub(super) fn is_continuous(function: Function) -> bool {
+pub(in crate::solve) fn is_continuous(function: Function) -> bool {
     use Function as F;
     !matches!(
         function,

@@ -1,26 +1,24 @@
 //! The choice of a method for a whole problem.
 
+mod charts;
+mod finish;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use veracas_numeric::Field;
-use veracas_parser::{Function, Name, NumberSet, Relation};
+use veracas_parser::{Function, Name, NumberSet};
 
 use super::admit::Admission;
 use super::cartesian::cartesian;
 use super::conditions::simplest;
-use super::formula::{alternatives, conjuncts, differences, equation, read};
+use super::formula::{alternatives, conjuncts, equation, read};
 use super::integer::{Search, integer_hull, members};
 use super::oracle::Oracle;
-use super::periodic::{families, period};
 use super::range::Ranges;
-use super::region::{boundary, region};
-use super::set::{Piece, Ways, pieces, ways, ways_to_syntax};
+use super::set::{pieces, ways};
 use super::system::{Candidate, System};
-use super::tidy::presented;
-use super::{Domain, Problem, Region, Solutions, Solved};
-use crate::{Context, Expr, Kind, Stop};
-
-const MOST_SPECIAL_CASES: usize = 4;
+use super::{Domain, Problem, Solutions, Solved};
+use crate::{Context, Expr, Kind, Signs, Stop};
 
 pub fn solve(problem: &Problem, context: &Context) -> Result<Solved, Stop> {
     let mut context = problem
@@ -148,10 +146,10 @@ impl Solver<'_> {
             let bounds = Expr::and(bounds);
             let (candidates, way) = match self.periodic_points(&way)? {
                 Some(found) => found,
-                None => (
-                    self.candidates(&equations, &bounds, &mut solved.generic)?,
-                    way,
-                ),
+                None => {
+                    let found = self.candidates(&equations, &bounds, &mut solved.generic)?;
+                    (self.with_one_sign(found, &bounds)?, way)
+                }
             };
             if self.vars.len() == 1
                 && self.oracle.is_real()
@@ -259,145 +257,43 @@ impl Solver<'_> {
         Ok(all)
     }
 
-    /// The constraints that repeat, with their period, and the others; unless the range is bounded.
-    fn periodic_part(&self, formula: &Expr) -> Result<Option<(Expr, Expr, Expr)>, Stop> {
-        let [var] = self.vars else { return Ok(None) };
-        let (mut repeating, mut others) = (Vec::new(), Vec::new());
-        for part in conjuncts(formula).iter().filter(|_| self.oracle.is_real()) {
-            if period(part, var, &self.oracle)?.is_some() {
-                &mut repeating
-            } else {
-                &mut others
-            }
-            .push(part.clone());
-        }
-        let (repeating, others) = (Expr::and(repeating), Expr::and(others));
-        let Some(period) = period(&repeating, var, &self.oracle)? else {
-            return Ok(None);
+    /// Where the unknown cannot be negative, `v` and `-v` of unknown sign are the one root `abs(v)`.
+    fn with_one_sign(
+        &self,
+        mut found: Vec<Candidate>,
+        bounds: &Expr,
+    ) -> Result<Vec<Candidate>, Stop> {
+        let ([var], [first, second]) = (self.vars, &mut found[..]) else {
+            return Ok(found);
         };
-        let range = Ranges::default().narrow(var, &others);
-        let periods = (range.high - range.low) / Ranges::default().enclose(&period).low;
-        Ok((periods > 200.0).then_some((repeating, period, others)))
+        let nonnegative = self.oracle.is_real()
+            && self
+                .oracle
+                .ranges(bounds, &Ranges::default())
+                .narrow(var, bounds)
+                .low
+                >= 0.0;
+        if let (true, Some(value), Some(other)) = (
+            nonnegative,
+            first.values.get_mut(var),
+            second.values.get(var),
+        ) && (&*value + other).is_zero()
+            && self.oracle.signs(value)?.may_be(Signs::NEGATIVE)
+            && self.oracle.signs(value)?.may_be(Signs::POSITIVE)
+        {
+            *value = value.abs();
+            first.conditions = vec![Expr::or(
+                [&first.conditions, &second.conditions]
+                    .map(|parts| Expr::and(parts.iter().cloned())),
+            )];
+            found.pop();
+        }
+        Ok(found)
     }
 
     fn counter(&self) -> Expr {
         let used: Vec<Expr> = self.given.iter().map(Expr::from).collect();
         Expr::symbol(Expr::fresh_name("n", &used.iter().collect::<Vec<_>>()))
-    }
-
-    /// Families that meet the repeating constraints, and the constraints left to meet.
-    fn periodic_points(&self, formula: &Expr) -> Result<Option<(Vec<Candidate>, Expr)>, Stop> {
-        let Some((repeating, period, others)) = self.periodic_part(formula)? else {
-            return Ok(None);
-        };
-        if conjuncts(&others)
-            .iter()
-            .any(|part| equation(part).is_some())
-        {
-            return Ok(None);
-        }
-        let Some(families) = families(&repeating, &self.vars[0], &period, &self.oracle)? else {
-            return Ok(None);
-        };
-        let candidate = |(piece, step): &(Piece, Expr)| {
-            Some(Candidate::default().with(
-                &self.vars[0],
-                &(self.counter() * step + piece.as_point()?),
-                &[],
-            ))
-        };
-        Ok(families
-            .iter()
-            .map(candidate)
-            .collect::<Option<_>>()
-            .map(|found| (found, others)))
-    }
-
-    fn by_chart(&self, formula: &Expr) -> Result<Solved, Stop> {
-        let var = self
-            .vars
-            .iter()
-            .find(|var| formula.contains(var))
-            .unwrap_or(&self.vars[0]);
-        if self.domain == Domain::Complex || formula.has_i() {
-            if let Some(truth) = self.oracle.truth(formula)? {
-                return self.described(&if truth { vec![Vec::new()] } else { Vec::new() });
-            }
-            return Err(Stop::unsupported(
-                "the solutions are not isolated points, and complex regions are not described",
-            ));
-        }
-        let Some((repeating, period, others)) = self.periodic_part(formula)? else {
-            return self.described(&region(formula, var, &self.oracle)?);
-        };
-        let repeated = match families(&repeating, var, &period, &self.oracle)? {
-            Some(families) => families
-                .iter()
-                .flat_map(|(piece, step)| ways(&[piece.shifted(&(self.counter() * step))], var))
-                .collect(),
-            None => vec![Vec::new()],
-        };
-        let bounds = region(&others, var, &self.oracle)?;
-        self.described(
-            &bounds
-                .iter()
-                .flat_map(|bound| repeated.iter().map(move |way| [&way[..], bound].concat()))
-                .collect(),
-        )
-    }
-
-    fn described(&self, exact: &Ways) -> Result<Solved, Stop> {
-        let ways: Ways = exact
-            .iter()
-            .map(|way| {
-                way.iter()
-                    .map(|part| self.oracle.approximate(part))
-                    .collect()
-            })
-            .collect();
-        let on_unknown = |part: &Expr| match part.kind() {
-            Kind::Compare(relation, left, right)
-                if self.vars.iter().any(|var| *left == var.into()) =>
-            {
-                Some((*relation, right.clone()))
-            }
-            _ => None,
-        };
-        let point = |way: &Vec<Expr>| match (way.as_slice(), self.vars) {
-            ([only], [_]) => on_unknown(only)
-                .filter(|(relation, _)| *relation == Relation::Equal)
-                .map(|(_, value)| value),
-            _ => None,
-        };
-        let points: Option<Vec<Expr>> = ways.iter().map(point).collect();
-        let points = points.map(|points| Solutions {
-            solutions: points
-                .into_iter()
-                .map(|value| super::Solution {
-                    values: vec![value],
-                    conditions: Vec::new(),
-                    approximate: ways != *exact,
-                })
-                .collect(),
-            complete: true,
-            ..Solutions::default()
-        });
-        let ends = ways
-            .iter()
-            .flatten()
-            .filter_map(on_unknown)
-            .map(|(_, value)| value)
-            .collect();
-        let region = Some(Region {
-            formula: ways_to_syntax(&ways),
-            ends,
-        });
-        Ok(Solved {
-            points,
-            region,
-            approximate: ways != *exact,
-            ..Solved::default()
-        })
     }
 
     fn admit(
@@ -441,91 +337,5 @@ impl Solver<'_> {
             found = admission.found;
         }
         Ok(found)
-    }
-
-    fn finish(&self, mut solved: Solved) -> Result<Solved, Stop> {
-        let oracle = &self.oracle;
-        let generic = simplest(&Expr::and(std::mem::take(&mut solved.generic)), oracle)?;
-        solved.generic = conjuncts(&generic).to_vec();
-        let mut symbols: BTreeSet<Name> = solved
-            .region
-            .iter()
-            .flat_map(|region| region.formula.variables())
-            .collect();
-        if let Some(points) = &mut solved.points {
-            points.complete &= !self.vars.iter().any(|var| generic.contains(var));
-            if points.solutions.is_empty() && !points.complete {
-                return Err(Stop::unsupported(
-                    "no solution was found, but it could not be shown that there is none",
-                ));
-            }
-            let mut keyed = Vec::new();
-            for mut solution in std::mem::take(&mut points.solutions) {
-                let mut key = Vec::new();
-                for value in &mut solution.values {
-                    let near = oracle.approximate(value);
-                    solution.approximate |= near != *value;
-                    solved.approximate |= solution.approximate;
-                    *value = presented(&near, oracle)?;
-                    symbols.extend(value.symbols());
-                    let start = value.substitute(
-                        self.counter().as_symbol().unwrap_or(&self.vars[0]),
-                        &Expr::zero(),
-                    );
-                    let (re, im) = oracle
-                        .value(&start, 64, false)?
-                        .map_or((f64::INFINITY, 0.0), |value| value.approx());
-                    key.extend([
-                        f64::from(u8::from(im.abs() > 1e-15)),
-                        f64::from(re as f32),
-                        im,
-                    ]);
-                }
-                keyed.push((key, solution));
-            }
-            keyed.sort_by(|a, b| {
-                a.0.iter()
-                    .zip(&b.0)
-                    .fold(std::cmp::Ordering::Equal, |order, (a, b)| {
-                        order.then(a.total_cmp(b))
-                    })
-            });
-            points.solutions = keyed.into_iter().map(|(_, solution)| solution).collect();
-            let solutions = &points.solutions;
-            points
-                .rejected
-                .retain(|values| solutions.iter().all(|solution| solution.values != *values));
-        }
-        solved.counters = symbols.difference(&self.given).cloned().collect();
-        Ok(solved)
-    }
-
-    fn special_cases(
-        &self,
-        formula: &Expr,
-        generic: &[Expr],
-    ) -> Result<Vec<(Name, Expr, Solved)>, Stop> {
-        let mut cases = Vec::new();
-        let excluding = generic
-            .iter()
-            .filter(|condition| matches!(condition.kind(), Kind::Compare(Relation::NotEqual, ..)));
-        for gap in excluding.flat_map(differences).take(MOST_SPECIAL_CASES) {
-            for (name, value) in Stop::attempt(boundary(&gap, &self.oracle))?.unwrap_or_default() {
-                let special = formula.substitute(&name, &value);
-                // Where the constraints have no value, there is no case to speak of.
-                let is_undefined = differences(formula)
-                    .iter()
-                    .any(|f| f.substitute(&name, &value).is_undefined());
-                if is_undefined || self.vars.iter().any(|var| gap.contains(var)) {
-                    continue;
-                }
-                if let Some(solved) =
-                    Stop::attempt(self.solve(&special))?.filter(|solved| !solved.approximate)
-                {
-                    cases.push((name, value, solved));
-                }
-            }
-        }
-        Ok(cases)
     }
 }
