@@ -135,7 +135,7 @@ spellings! { Composite:
     [Trace] 1..=1, "trace" | "tr";
     [Transpose] 1..=1, "transpose";
     [Inverse] 1..=1, "inverse" | "inv";
-    [Kron] 2..=2, "kron";
+    [Kron] 2..=MANY, "kron";
     [Dot] 2..=2, "dot";
     [Cross] 2..=2, "cross";
     [Norm] 1..=1, "norm";
@@ -143,11 +143,11 @@ spellings! { Composite:
     [Div] 2..=2, "div" | "divergence";
     [Curl] 2..=2, "curl";
     [Laplacian] 2..=2, "laplacian";
-    [Mean] 1..=1, "mean";
-    [Median] 1..=1, "median";
-    [Variance] 1..=1, "variance";
-    [StandardDeviation] 1..=1, "std" | "standard_deviation";
-    [SampleVariance] 1..=1, "sample_variance";
+    [Mean] 1..=MANY, "mean";
+    [Median] 1..=MANY, "median";
+    [Variance] 1..=MANY, "variance";
+    [StandardDeviation] 1..=MANY, "std" | "standard_deviation";
+    [SampleVariance] 1..=MANY, "sample_variance";
     [Pdf] 2..=2, "pdf" | "pmf";
     [Cdf] 2..=2, "cdf";
     [Quantile] 2..=2, "quantile";

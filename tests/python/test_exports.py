@@ -58,6 +58,7 @@ WITH_GAMMA = [
 ]
 WITH_COMPLEX_NUMBERS_AND_SUMS = [
     "re(exp(i*x)*sqrt(y)) + 2*im(log(y + i)) + 3*arg(conjugate(x + i*y))",
+    "im(sqrt(-z^2 - 1))",
     "sum(1/k^2, k, 1, 10) + product(1 + x/k, k, 2, 4)",
 ]
 ONLY_IN_SYMPY = [

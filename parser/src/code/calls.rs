@@ -364,7 +364,18 @@ impl Reader<'_> {
                 && args.len() > 1
                 && matches!(
                     spelling,
-                    "max" | "min" | "sum" | "prod" | "diff" | "gradient" | "log"
+                    "mean"
+                        | "average"
+                        | "median"
+                        | "std"
+                        | "var"
+                        | "max"
+                        | "min"
+                        | "sum"
+                        | "prod"
+                        | "diff"
+                        | "gradient"
+                        | "log"
                 );
             if has_axis {
                 return Err(fault(

@@ -76,7 +76,8 @@ pub enum Inexpressible {
     TooLong,
 }
 
-pub fn export(syntax: &Syntax, target: Target) -> Result<Export, Inexpressible> {
+/// `is_complex`: some value in it is not real, so that real functions will not do.
+pub fn export(syntax: &Syntax, target: Target, is_complex: bool) -> Result<Export, Inexpressible> {
     let variables: Vec<Name> = syntax.variables().into_iter().collect();
     if target == Target::Latex {
         return Ok(Export {
@@ -88,9 +89,9 @@ pub fn export(syntax: &Syntax, target: Target) -> Result<Export, Inexpressible> 
         });
     }
     // A first printing finds the library's names that the code needs, which no variable may hide.
-    let draft = Printer::print(syntax, target, &Identifiers::default())?;
+    let draft = Printer::print(syntax, target, is_complex, &Identifiers::default())?;
     let identifiers = Identifiers::choose(syntax, target, &draft.library);
-    let printed = Printer::print(syntax, target, &identifiers)?;
+    let printed = Printer::print(syntax, target, is_complex, &identifiers)?;
     let program = program::program(syntax, target, &printed, &identifiers);
     Ok(Export {
         target,

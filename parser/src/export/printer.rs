@@ -81,9 +81,12 @@ impl<'a> Printer<'a> {
     pub fn print(
         syntax: &Syntax,
         target: Target,
+        is_complex: bool,
         identifiers: &'a Identifiers,
     ) -> Result<Printed, Inexpressible> {
-        let is_complex = syntax.any(|node| *node == Node::Constant(Constant::I));
+        if is_complex && matches!(target, C | Rust) {
+            return lacks("complex values; export the real and imaginary parts on their own");
+        }
         let mut printer = Self {
             target,
             identifiers,
@@ -440,7 +443,26 @@ impl<'a> Printer<'a> {
             return lacks(format!("the unknown function `{name}`"));
         }
         if primes > 0 && self.target != Wolfram {
-            return lacks(format!("primes; write `diff({name}(x), x)`"));
+            let Some([Node::Variable(var)]) = <&[Syntax; 1]>::try_from(args)
+                .ok()
+                .map(|[arg]| [arg.node()])
+            else {
+                return lacks(format!("primes with no variable; write `{name}'(x)`"));
+            };
+            let body = Node::Unknown {
+                name: name.clone(),
+                primes: 0,
+                args: args.to_vec(),
+            }
+            .into();
+            return self.write(
+                &Node::Derivative {
+                    body,
+                    var: var.clone(),
+                    order: primes,
+                }
+                .into(),
+            );
         }
         let (head, args) = (
             self.identifiers.of(name).to_owned() + &"'".repeat(primes as usize),

@@ -49,7 +49,7 @@ pub(super) fn program(
                 parameters(&|name, is_truth| format!("{} {name}", type_of(is_truth))),
                 type_of(is_truth),
             );
-            let headers = "#define _USE_MATH_DEFINES\n#define _DEFAULT_SOURCE\n#include <math.h>\n#include <stdbool.h>\n";
+            let headers = "#define _USE_MATH_DEFINES\n#define _DEFAULT_SOURCE 1\n#include <math.h>\n#include <stdbool.h>\n";
             if lengths.is_empty() {
                 let parameters = if parameters.is_empty() {
                     "void"

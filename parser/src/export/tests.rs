@@ -4,7 +4,7 @@ use crate::{Function, parse};
 
 #[track_caller]
 fn check(input: &str, target: Target, expected: &str) {
-    let exported = export(&parse(input).unwrap(), target).unwrap();
+    let exported = export(&parse(input).unwrap(), target, false).unwrap();
     assert_eq!(exported.code, expected);
     exported.read_back(&Scope::default()).unwrap();
 }
@@ -86,7 +86,7 @@ fn algebra_systems_read_back_the_same_expression() {
     for input in inputs {
         let syntax = parse(input).unwrap();
         for target in [Wolfram, Maxima, Latex] {
-            let exported = export(&syntax, target).unwrap();
+            let exported = export(&syntax, target, false).unwrap();
             assert_eq!(
                 exported
                     .read_back(&Scope::default())
@@ -115,7 +115,7 @@ fn each_name_reads_back_as_its_function() {
                     .collect::<Vec<_>>(),
             );
             for target in [Sympy, Python, C, Rust, Wolfram, Maxima] {
-                let Ok(exported) = export(&call, target) else {
+                let Ok(exported) = export(&call, target, false) else {
                     continue;
                 };
                 let back = exported.read_back(&Scope::default()).unwrap();
@@ -134,7 +134,7 @@ fn each_name_reads_back_as_its_function() {
 
 #[test]
 fn what_a_target_lacks_is_named() {
-    let refusal = |input, target| export(&parse(input).unwrap(), target).unwrap_err();
+    let refusal = |input, target| export(&parse(input).unwrap(), target, false).unwrap_err();
     assert_eq!(
         refusal("zeta(x)", C),
         Inexpressible::Lacks("the function `zeta`".into())

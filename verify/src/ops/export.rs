@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use veracas_numeric::Field;
 use veracas_parser::{Inexpressible, Target};
 
 use crate::answer::{Answer, Refusal};
@@ -102,7 +103,9 @@ impl Operation for Export {
         } else {
             unfold(&expr.syntax, call.budget)?
         };
-        let export = veracas_parser::export(&input, target).map_err(|why| {
+        let setting = setting.fitting(&[&input])?;
+        call.judged_over(setting.field);
+        let export = veracas_parser::export(&input, target, setting.field == Field::Complex).map_err(|why| {
             Refusal::Declined(match why {
                 Inexpressible::Lacks(what) => format!("There is no export to {} for {what}.", target.name()),
                 Inexpressible::TooLong => "The code would be longer than the limit of 1 MB. Export the expression in parts.".into(),
@@ -166,5 +169,7 @@ mod tests {
         check("integrate(exp(-x^2), x, 0, 1)", Sympy, Status::Solved);
         check("integrate(exp(-x^2), x, 0, 1)", C, Status::Declined);
         check("exp(i*x)", Rust, Status::Declined);
+        check("(-8)^(1/3)", C, Status::Declined);
+        check("y''(x) + y(x)", Maxima, Status::Solved);
     }
 }

@@ -7,7 +7,7 @@ use veracas_parser::{Factor, Function, Node, Syntax};
 
 use super::array::{Array, Form, describe, items};
 use super::determinant::inverse;
-use super::formula;
+use super::{exact_value, formula};
 use crate::answer::Refusal;
 
 /// Repeated squaring nests two levels for each bit of the exponent.
@@ -47,7 +47,10 @@ pub(super) fn apply(written: &Syntax, syntax: Syntax, budget: &Budget) -> Result
             };
             syntax.try_map(|operand| scalar(operand, &format!("`{}`", function.name()), advice))
         }
-        Node::Chain(..) => compared(written, &syntax),
+        Node::Chain(..) => {
+            let mut sides = compared(&written.children(), &syntax.children())?.into_iter();
+            Ok(syntax.map(|side| sides.next().unwrap_or_else(|| side.clone())))
+        }
         _ => Ok(syntax),
     }
 }
@@ -189,11 +192,11 @@ fn power(base: &Syntax, exponent: &Syntax, budget: &Budget) -> Result<Syntax, Re
         )));
     }
     let mut array = array.square("^")?;
-    let count = rational_of(&exponent).filter(|value| {
+    let count = exact_value(&exponent, budget)?.filter(|value| {
         value.denominator().is_one() && value.numerator().bit_len() <= MAX_EXPONENT_BITS
     });
     let Some(count) = count.map(|value| value.into_parts().0) else {
-        return Err(Refusal::Declined("Inside an expression, the exponent of a matrix must be an integer written out. For other powers, use the `matrix` tool with op `power`.".to_owned()));
+        return Err(Refusal::Declined("Inside an expression, the exponent of a matrix must be a constant integer. For other powers, use the `matrix` tool with op `power`.".to_owned()));
     };
     if count.is_zero() {
         return Ok(Array::identity(array.columns).into());
@@ -213,29 +216,24 @@ fn power(base: &Syntax, exponent: &Syntax, budget: &Budget) -> Result<Syntax, Re
 }
 
 /// Beside a computed array, 0 is the zero array; and beside a scalar, a computed 1×1 is its entry.
-fn compared(written: &Syntax, chain: &Syntax) -> Result<Syntax, Refusal> {
-    let sides = chain.children();
+fn compared(written: &[&Syntax], sides: &[&Syntax]) -> Result<Vec<Syntax>, Refusal> {
     let computed = written
-        .children()
-        .into_iter()
-        .zip(&sides)
+        .iter()
+        .zip(sides)
         .find(|(before, after)| items(before).is_none() && items(after).is_some());
-    let Some(array) = computed
+    let array = computed
         .map(|(_, side)| Array::of(side))
         .transpose()?
-        .flatten()
-    else {
-        return Ok(chain.clone());
-    };
-    if array.entries.len() == 1 && sides.iter().any(|side| items(side).is_none()) {
-        return Ok(chain.map(|side| lone_entry(side).unwrap_or(side).clone()));
-    }
-    let is_zero = |side: &Syntax| rational_of(side).is_some_and(|value| value.is_zero());
-    Ok(chain.map(|side| {
-        if is_zero(side) {
-            array.map(|_| side.clone()).into()
-        } else {
-            side.clone()
+        .flatten();
+    let has_scalar = sides.iter().any(|side| items(side).is_none());
+    let fitted = |side: &Syntax| match &array {
+        Some(array) if array.entries.len() == 1 && has_scalar => {
+            lone_entry(side).unwrap_or(side).clone()
         }
-    }))
+        Some(array) if rational_of(side).is_some_and(|value| value.is_zero()) => {
+            array.map(|_| side.clone()).into()
+        }
+        _ => side.clone(),
+    };
+    Ok(sides.iter().copied().map(fitted).collect())
 }

@@ -16,7 +16,8 @@ mod vector;
 
 use std::collections::BTreeMap;
 
-use veracas_numeric::Budget;
+use veracas_numeric::literal::syntax_of;
+use veracas_numeric::{Budget, CompileError, Effort, Exhausted, Field, Outcome, Rational, Tape};
 use veracas_parser::{Composite, Node, Syntax};
 
 use self::array::{Array, describe};
@@ -32,6 +33,32 @@ pub(crate) fn unfold(syntax: &Syntax, budget: &Budget) -> Result<Syntax, Refusal
         done: BTreeMap::new(),
     }
     .visit(syntax)
+}
+
+/// The value of a constant formula, if rigorous arithmetic finds it exactly.
+fn exact_value(syntax: &Syntax, budget: &Budget) -> Result<Option<Rational>, Exhausted> {
+    if !syntax.variables().is_empty() {
+        return Ok(None);
+    }
+    let tape = match Tape::compile(std::slice::from_ref(syntax), &[], budget) {
+        Ok(tape) => tape,
+        Err(CompileError::Exhausted(exhausted)) => return Err(exhausted),
+        Err(_) => return Ok(None),
+    };
+    let effort = Effort {
+        bits: 256,
+        exactness: false,
+    };
+    Ok(
+        match tape
+            .evaluate(&[], Field::Real, effort, budget)?
+            .outcomes
+            .pop()
+        {
+            Some(Outcome::Number(value)) => value.as_rational().cloned(),
+            _ => None,
+        },
+    )
 }
 
 struct Unfolding<'a> {
@@ -70,12 +97,20 @@ impl Unfolding<'_> {
         if let Some((first, rest)) = args.split_first()
             && let Node::Composite(Composite::Distribution(family), parameters) = first.node()
         {
-            return distribution::apply(
+            let formula = distribution::apply(
                 function,
                 *family,
                 &self.visit_all(parameters)?,
                 &self.visit_all(rest)?,
-            );
+            )?;
+            // A count's quantile is a search, which no engine would turn into a number.
+            let is_search = matches!(function, Composite::Quantile | Composite::Median);
+            let found = if is_search {
+                exact_value(&formula, self.budget)?
+            } else {
+                None
+            };
+            return Ok(found.map_or(formula, |value| syntax_of(&value)));
         }
         let (budget, name) = (self.budget, function.name());
         let args = self.visit_all(args)?;

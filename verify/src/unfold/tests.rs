@@ -41,7 +41,7 @@ fn what_has_nothing_to_unfold_is_kept() {
 #[test]
 fn matrix_arithmetic() {
     check(
-        "2*[[1, x], [0, 1]]^5/4 - [[a, b], [c, d]]",
+        "2*[[1, x], [0, 1]]^(2 + 3)/4 - [[a, b], [c, d]]",
         "[[1/2 - a, 5*x/2 - b], [-c, 1/2 - d]]",
     );
     check("[[1, 2, 3], [4, 5, x]]*[1, 0, y]", "[1 + 3*y, 4 + x*y]");
@@ -97,7 +97,7 @@ fn vectors() {
 #[test]
 fn statistics() {
     check(
-        "[mean([1, 2, x]), variance([2, 4, 4, 4, 5, 5, 7, 9]), sample_variance([1, 2, 4]), std([-3, 3])]",
+        "[mean(1, 2, x), variance([2, 4, 4, 4, 5, 5, 7, 9]), sample_variance([1, 2, 4]), std([-3, 3])]",
         "[1 + x/3, 4, 7/3, 3]",
     );
     check("median([5, 1/2, -3, 4])", "9/4");
@@ -135,6 +135,10 @@ fn distributions() {
         "[3, 8, 4]",
     );
     assert_eq!(
+        unfolded("quantile(Poisson(4), 0.95)").unwrap().to_string(),
+        "8"
+    );
+    assert_eq!(
         unfolded("mean(Normal(m, s))").unwrap().to_string(),
         "piecewise((m, 0 < s))"
     );
@@ -155,9 +159,20 @@ fn the_cause_of_a_refusal_is_named() {
     refused("det([[1, 2, 3], [4, 5, 6]])", "square");
     refused("inverse([[1, 2], [2, 4]])", "singular");
     refused("[1, 2]*[3, 4]", "dot(u, v)");
+    refused("[[1, 2, 3]]^2", "square");
     refused("sin([1, 2])", "`sin`");
     refused("grad(x, [x, x])", "distinct variables");
     refused("mean(Normal(0, -1))", "positive standard deviation");
     refused("pdf(BinomialDistribution(2.5, 1/2), 1)", "whole number");
     refused("Normal(0, 1) + 1", "is a distribution");
+}
+
+#[test]
+fn a_zero_in_another_argument_takes_the_shape() {
+    let report = crate::VerifyEqual::new("curl(grad(x*y, [x, y, z]), [x, y, z])", "0").run();
+    assert!(
+        report
+            .summary
+            .is_some_and(|summary| summary.starts_with("Equal"))
+    );
 }
