@@ -177,11 +177,18 @@ pub fn linear(expr: &Expr, var: &Name, context: &Context) -> Result<Option<(Expr
 
 /// Partial fractions over the rationals and the other kernels.
 pub fn apart(expr: &Expr, var: &Name, context: &Context) -> Result<Expr, Stop> {
-    let Some((kernels, fraction)) = fraction_in(expr, var, context)? else {
-        return Err(Stop::Unsupported(format!(
-            "it is not a rational function of {var}"
-        )));
+    let mut kernels = Kernels::with_variables(&[var.into()], &[expr]);
+    let fraction = kernels.reduced_fraction(expr, context)?;
+    // A factor such as `exp(-s)` is carried along; one inside the denominator's sum is not.
+    let below = fraction.denominator();
+    let is_inside = |index: usize| {
+        index > 0 && kernels.kernels()[index].contains(var) && below.collect(index).len() > 1
     };
+    if below.variables().into_iter().any(is_inside) {
+        return Err(Stop::Unsupported(format!(
+            "its denominator is not a polynomial in {var}"
+        )));
+    }
     let (whole, parts) = fraction.apart(0, context.budget)?;
     let mut terms = Vec::new();
     for (degree, poly) in whole.numerator().collect(0) {

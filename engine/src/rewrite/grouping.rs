@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use veracas_parser::{Name, Node, Syntax};
+use veracas_parser::{Factor, Name, Node, Syntax};
 
 use crate::rational::Kernels;
 use crate::{Context, Expr, Kind, Stop, distribute};
@@ -31,7 +31,22 @@ fn times(coefficient: &Expr, rest: &Expr) -> Syntax {
             Expr::factored([coefficient.clone(), rest.clone()]).to_syntax()
         }
         _ if coefficient.terms().iter().all(Expr::looks_negative) => -times(&-coefficient, rest),
-        _ => coefficient.to_syntax() * rest.to_syntax(),
+        _ => {
+            let (first, rest) = (
+                Factor {
+                    value: coefficient.to_syntax(),
+                    divides: false,
+                },
+                rest.to_syntax(),
+            );
+            match rest.node() {
+                Node::Product(factors) if factors[0].value == Syntax::integer(1) => {
+                    Node::Product([&[first], &factors[1..]].concat()).into()
+                }
+                Node::Product(factors) => Node::Product([&[first], &factors[..]].concat()).into(),
+                _ => first.value * rest,
+            }
+        }
     }
 }
 

@@ -116,6 +116,14 @@ fn divisor_penalty(base: &Expr, exponent: &Expr) -> usize {
     };
     match exponent.as_i64() {
         _ if is_surd(base) => SURD_PENALTY * base.terms().len(),
+        // A transfer function is written over `1 + i*w`, not over `i - w`.
+        _ if base
+            .terms()
+            .iter()
+            .any(|term| term.has_i() && term.is_constant()) =>
+        {
+            2 * SURD_PENALTY
+        }
         Some(count) if base.is_sum() => {
             3 * base
                 .terms()

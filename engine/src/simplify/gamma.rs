@@ -199,7 +199,12 @@ pub fn gamma_forms(expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop> {
     ];
     if has(Binomial) {
         // A binomial has values where its gamma functions have poles.
-        forms.retain(|form| !form.any(|node| node.argument_of(Gamma).is_some()));
+        forms.retain(|form| {
+            !form.any(|node| {
+                node.argument_of(Gamma)
+                    .is_some_and(|x| !context.signs(x).is_positive())
+            })
+        });
     }
     let as_given = |node: &Expr| match node.argument_of(Gamma) {
         Some(x) if !has(Gamma) || (has(Factorial) && x.split_offset().0.is_one()) => {

@@ -3,12 +3,15 @@
 //! Every form is defined wherever the input is. The search goes from the leaves up, repeats while
 //! it gains, and stops proposing after a fixed amount of work.
 
+mod complex;
 mod constants;
 mod cost;
 mod forms;
 mod gamma;
+mod half_angle;
 mod identities;
 mod powers;
+mod realness;
 mod refine;
 #[cfg(test)]
 mod tests;
@@ -17,17 +20,18 @@ mod trig;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use veracas_numeric::Field;
 use veracas_parser::Function;
 
+pub use complex::complex_parts;
 pub use cost::{cost, is_too_big};
-pub use refine::{complex_parts, refine};
+pub use refine::refine;
 
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::rewrite::logs::{combine_logs, expand_logs};
 use crate::rewrite::{exp_to_hyperbolic, exp_to_trig, hyperbolic_to_exp, to_exp};
-use crate::{Context, Expr, Kind, Signs, Stop, distribute, expand, rational};
+use crate::{Context, Expr, Kind, Stop, distribute, expand, rational};
 use forms::{cheapest, common_factor, orient, rational_forms, tidy};
+use realness::within_domain;
 
 /// The total size of the expressions for which one call may propose forms.
 const WORK: usize = 40_000;
@@ -39,7 +43,6 @@ const MOST_ROUNDS: usize = 4;
 /// Above this size, only forms as a rational function are proposed.
 const MOST_NODES: usize = 600;
 const MOST_PAIRED_TERMS: usize = 5;
-const MOST_DOMAIN_FACTS: usize = 32;
 
 /// The shortest equal form that is found. In the real field it may use that the input is real:
 /// `log(x) + log(y)` is `log(x*y)`.
@@ -98,54 +101,6 @@ pub fn alternatives(expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop> {
     }
     found[1..].sort_by_cached_key(cost);
     Ok(found)
-}
-
-/// Adds what must hold for `expr` to be real: radicands and arguments of logarithms have a sign.
-fn within_domain<'a>(expr: &Expr, context: &Context<'a>) -> Context<'a> {
-    let mut narrower = context.clone();
-    if context.field != Field::Real || expr.has_i() {
-        return narrower;
-    }
-    let mut facts = Vec::new();
-    expr.descend(|node| {
-        let own = match node.kind() {
-            Kind::Call(Function::Log, args) => vec![(args[0].clone(), Signs::POSITIVE)],
-            Kind::Call(Function::Acosh, args) => vec![(&args[0] - 1, Signs::NON_NEGATIVE)],
-            Kind::Call(Function::Atanh, args) => vec![
-                (1 - &args[0], Signs::POSITIVE),
-                (1 + &args[0], Signs::POSITIVE),
-            ],
-            Kind::Call(Function::Asin | Function::Acos, args) => vec![
-                (1 - &args[0], Signs::NON_NEGATIVE),
-                (1 + &args[0], Signs::NON_NEGATIVE),
-            ],
-            Kind::Pow(base, exponent)
-                if exponent.is_number() && exponent.as_integer().is_none() =>
-            {
-                vec![(
-                    base.clone(),
-                    if exponent.looks_negative() {
-                        Signs::POSITIVE
-                    } else {
-                        Signs::NON_NEGATIVE
-                    },
-                )]
-            }
-            _ => Vec::new(),
-        };
-        for fact in own {
-            if facts.len() < MOST_DOMAIN_FACTS && !fact.0.is_constant() && !facts.contains(&fact) {
-                facts.push(fact);
-            }
-        }
-        !matches!(node.kind(), Kind::Piecewise(_)) && node.binder().is_none()
-    });
-    for (part, signs) in facts {
-        if context.signs(&part).may_be(signs) {
-            narrower.assume_signs(&part, signs);
-        }
-    }
-    narrower
 }
 
 struct Simplifier<'a> {

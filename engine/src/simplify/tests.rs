@@ -34,6 +34,7 @@ fn radicals() {
 
 #[test]
 fn trigonometry() {
+    check("cot(x) - tan(x)", &[], "2*cot(2*x)");
     check("cos(2*asin(x))", &[], "1 - 2*x^2");
     check("atan(x) + atan(1/x)", &["x < 0"], "-pi/2");
     check(
@@ -62,6 +63,7 @@ fn logs_and_powers() {
 
 #[test]
 fn factorials() {
+    check("binomial(n, k)*k!*(n - k)!", &["n >= 0"], "factorial(n)");
     check("abs(x)*gamma(x)", &[], "abs(x)*gamma(x)");
     check("((n + 1)! - n!)/(n - 1)!", &[], "n^2");
     check(
@@ -70,6 +72,13 @@ fn factorials() {
         "binomial(n + 1, k + 1)",
     );
     check("gamma(x)*gamma(1 - x)", &[], "pi/sin(pi*x)");
+}
+
+#[test]
+fn complex_values() {
+    check("i^i", &[], "exp(-pi/2)");
+    check("(1/(i*w))/(1 + 1/(i*w))", &[], "1/(1 + i*w)");
+    check("(z + conjugate(z))/2", &["z in C"], "re(z)");
 }
 
 #[test]

@@ -57,6 +57,12 @@ fn rewrite_gives_each_form() {
         ("apart", "2/(x^2 - 1)", "1/(x - 1) - 1/(x + 1)"),
         ("collect", "a*x + b*x + x^2 + c", "x^2 + (a + b)*x + c"),
         ("horner", "2*x^3 - x^2 + 7", "x^2*(2*x - 1) + 7"),
+        ("collect", "a*x*sin(x) + x*sin(x)", "(a + 1)*x*sin(x)"),
+        (
+            "apart",
+            "exp(-x)/(x*(x + 1))",
+            "exp(-x)/x - exp(-x)/(x + 1)",
+        ),
         ("exp", "2*cosh(x)", "exp(x) + exp(-x)"),
         ("trig", "exp((1 + i)*x)", "exp(x)*cos(x) + i*exp(x)*sin(x)"),
     ] {

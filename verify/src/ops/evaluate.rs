@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use veracas_engine::{Context, Expr, Stop, simplify};
+use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{Exhausted, Outcome};
 use veracas_parser::{Node, Syntax};
 
@@ -94,6 +95,19 @@ impl Operation for Evaluate {
                 else {
                     return Err(refusal);
                 };
+                if let Refusal::Declined(why) = refusal {
+                    let Outcome::Number(value) = number::outcome(&input, &setting)? else {
+                        return Err(Refusal::Declined(why));
+                    };
+                    let Some(exact) = value.as_rational() else {
+                        let message = format!(
+                            "There is no exact form, but every digit of `decimal` is right. {why}"
+                        );
+                        return Ok(Answer::declined(message, NoDetails {}).decimal(Some(decimal)));
+                    };
+                    let result = Rewritten::check(&input, &syntax_of(exact), &setting, call)?;
+                    return done.after(result).answer(NoDetails {}, &setting, call);
+                }
                 let result = done.after(Rewritten {
                     shown: call.show(&input)?,
                     checked: check::enclosed(&decimal),
