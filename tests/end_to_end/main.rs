@@ -6,6 +6,7 @@
 )]
 
 mod batch;
+mod claims;
 mod cli;
 mod client;
 mod generated;

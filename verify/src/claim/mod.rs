@@ -194,7 +194,17 @@ fn argue(problem: &Problem, probe: &Probe, search: &mut Search) -> Result<Option
     let is_constant = probe.problem.variables.is_empty();
     if is_constant
         && matches!(
-            (probe.at(&[], Depth::Glance)?, problem.total),
+            (
+                probe.at(
+                    &[],
+                    if problem.assumptions.is_empty() {
+                        Depth::Glance
+                    } else {
+                        Depth::Certain
+                    }
+                )?,
+                problem.total
+            ),
             (Finding::Holds, _) | (Finding::Outside, true)
         )
     {

@@ -39,6 +39,8 @@ pub(crate) enum Depth {
 pub(crate) enum Finding {
     /// An assumption fails.
     Outside,
+    /// An assumption fails if values that may be equal are so.
+    Borderline,
     Undefined,
     NotReal,
     Fails {
@@ -180,7 +182,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             .iter()
             .map(|value| if value.is_nan() { lost } else { Standing::Near });
         match self.judge(&standings, guards) {
-            Finding::Outside => Guess::Outside,
+            Finding::Outside | Finding::Borderline => Guess::Outside,
             Finding::Undefined | Finding::NotReal => Guess::NoValue,
             Finding::Fails { .. } | Finding::Doubtful => Guess::Fails,
             Finding::Unknown => Guess::Blind,
@@ -255,6 +257,8 @@ impl<'p, 'a> Probe<'p, 'a> {
             }
             let next_bits = (wanted + spread + 64.0).max(1.5 * effort.bits as f64);
             let is_open = matches!(finding, Finding::Doubtful | Finding::Unknown)
+                || (matches!(depth, Depth::Certain | Depth::Only)
+                    && finding == Finding::Borderline)
                 || (depth == Depth::Certain && finding == Finding::Overlaps);
             rounds_left -= 1;
             if is_open && !effort.exactness && rounds_left > 0 {
@@ -334,7 +338,11 @@ impl<'p, 'a> Probe<'p, 'a> {
         };
         let (certain, presumed) = (truth(false), truth(true));
         if self.assumed.truth(&presumed) == Some(false) {
-            return Finding::Outside;
+            return if self.assumed.truth(&certain) == Some(false) {
+                Finding::Outside
+            } else {
+                Finding::Borderline
+            };
         }
         let needed = if self.problem.total {
             0

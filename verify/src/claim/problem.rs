@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use veracas_engine::domain::conditions;
 use veracas_numeric::literal::rational_of;
-use veracas_numeric::{Budget, Field, Rational, Tape};
+use veracas_numeric::{Budget, Effort, Field, Rational};
 use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
 
 use super::normal::elementary;
@@ -367,17 +367,22 @@ fn range(formula: &Syntax, name: &Name, budget: &Budget) -> (f64, f64) {
     WHOLE
 }
 
-/// The rough value of a real constant.
+/// The value of a real constant, right to the last places of a float.
 pub(crate) fn constant(syntax: &Syntax, budget: &Budget) -> Option<f64> {
-    let mut values = Vec::new();
-    match rational_of(syntax) {
-        Some(value) => values.push(super::point::float(&value)),
-        None if syntax.variables().is_empty() => {
-            Tape::compile(std::slice::from_ref(syntax), &[], budget)
-                .ok()?
-                .estimate(&[], &mut values)
-        }
-        None => {}
-    }
-    values.pop().filter(|value| value.is_finite())
+    let value = match rational_of(syntax) {
+        Some(value) => value.into(),
+        None if syntax.variables().is_empty() => Coordinate::Constant(syntax.clone(), f64::NAN)
+            .value(
+                Effort {
+                    bits: 128,
+                    exactness: false,
+                },
+                budget,
+            )
+            .ok()??,
+        None => return None,
+    };
+    let is_sharp = value.is_exact() || value.log2_radius() < value.log2_upper() - 56.0;
+    Some(value.approx().0)
+        .filter(|rough| is_sharp && value.is_real() == Some(true) && rough.is_finite())
 }

@@ -6,7 +6,7 @@ use veracas_numeric::Outcome;
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Function, Node, Relation, Syntax};
 
-use super::tidy;
+use super::tidy::tidy_exactly;
 use crate::answer::Refusal;
 use crate::claim::algebra::attempt;
 use crate::claim::shape::{all, any, comparison, conjuncts, disjuncts, truth};
@@ -29,7 +29,7 @@ fn settled(conditions: Vec<Syntax>, setting: &Setting) -> Result<Vec<Syntax>, Re
             return Ok(vec![truth(false)]);
         }
     }
-    let parts = tidy(&moving, setting)?;
+    let parts = tidy_exactly(&moving, setting)?;
     Ok(if parts.contains(&truth(false)) {
         vec![truth(false)]
     } else {

@@ -19,8 +19,34 @@ use crate::text::size;
 const MOST_NODES: usize = 60;
 const MOST_CONDITIONS: usize = 40;
 
-/// The same conditions, less those that follow from the assumptions or from each other.
+/// Plain conditions that suffice. A power with a real exponent asks for a positive base, although
+/// it also has a value at some other points.
 pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Syntax>, Refusal> {
+    let plain = |condition: &Syntax| match condition.node() {
+        Node::Or(ways) => match (comparison(&ways[0]), &ways[1..]) {
+            (Some((base, Relation::GreaterEqual, zero)), [whole])
+                if matches!(whole.node(), Node::In(..)) && !base.variables().is_empty() =>
+            {
+                base.clone().compare(Relation::Greater, zero.clone())
+            }
+            _ => condition.clone(),
+        },
+        _ => condition.clone(),
+    };
+    tidy_exactly(
+        &super::not_implied(conditions.to_vec(), setting)?
+            .iter()
+            .map(plain)
+            .collect::<Vec<_>>(),
+        setting,
+    )
+}
+
+/// The same conditions, less those that follow from the assumptions or from each other.
+pub(super) fn tidy_exactly(
+    conditions: &[Syntax],
+    setting: &Setting,
+) -> Result<Vec<Syntax>, Refusal> {
     if conditions.is_empty() || conditions.len() > MOST_CONDITIONS {
         return Ok(conditions.to_vec());
     }

@@ -116,10 +116,10 @@ impl Derivation {
                 clause(step.summary.trim_start_matches("Undecided: "))
             );
         }
-        let holding = if count == 1 {
-            "The step holds".into()
-        } else {
-            format!("All {count} steps hold")
+        let holding = match count {
+            1 => "The step holds".into(),
+            2 => "Both steps hold".into(),
+            _ => format!("All {count} steps hold"),
         };
         let scope = if self.conditions.is_empty() {
             String::new()

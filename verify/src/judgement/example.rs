@@ -86,7 +86,7 @@ impl Counterexample {
             shortened(
                 decimal
                     .as_ref()
-                    .filter(|_| !is_fraction)
+                    .filter(|_| !is_fraction && (exact.len() > 10 || self.at.is_empty()))
                     .unwrap_or(exact)
                     .clone(),
             )

@@ -10,6 +10,8 @@ mod region;
 mod relations;
 mod rescue;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod units;
 
 use veracas_numeric::Field;
@@ -120,6 +122,9 @@ pub(crate) fn caveats(ruling: &Ruling, field: Field) -> String {
             points: 1,
             digits: Some(digits),
         } => format!("{over}, to {digits} digits but not proved"),
+        Ruling::Supported { points: 1, .. } => {
+            format!("{over}, at the one point tried but not proved")
+        }
         Ruling::Supported { points, .. } => {
             format!("{over}, at all {points} points tried but not proved")
         }

@@ -46,6 +46,28 @@ fn find(formula: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> 
         if claim::seems_to_hold(formula, &inside)? {
             let decision = claim::decide(formula, &inside)?;
             if decision.ruling.holds() && decision.field == setting.field {
+                let guess = match comparison(&guess) {
+                    // The boundary is left out if the claim has no value on it.
+                    Some((
+                        value,
+                        relation @ (Relation::GreaterEqual | Relation::LessEqual),
+                        zero,
+                    )) if !claim::seems_to_hold(
+                        formula,
+                        &setting.assuming(&[value.clone().compare(Relation::Equal, zero.clone())]),
+                    )? =>
+                    {
+                        value.clone().compare(
+                            if relation == Relation::GreaterEqual {
+                                Relation::Greater
+                            } else {
+                                Relation::Less
+                            },
+                            zero.clone(),
+                        )
+                    }
+                    _ => guess,
+                };
                 return Ok(Some(all(tidy(&conjuncts(&guess), setting)?)));
             }
         }

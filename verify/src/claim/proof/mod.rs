@@ -2,7 +2,9 @@
 
 mod abstraction;
 pub(super) mod cells;
+mod induction;
 mod intervals;
+mod residues;
 mod signs;
 
 use veracas_engine::boolean::Diagram;
@@ -28,6 +30,17 @@ pub(crate) enum Proof {
 }
 
 pub(crate) fn prove(problem: &Problem) -> Result<Proof, Refusal> {
+    Ok(match prove_directly(problem)? {
+        Proof::Missing if residues::holds_for_each(problem)? => Proof::Found("every residue"),
+        Proof::Missing if induction::holds(problem)? => Proof::Found("induction"),
+        proof => proof,
+    })
+}
+
+fn prove_directly(problem: &Problem) -> Result<Proof, Refusal> {
+    if problem.formula == super::shape::truth(true) {
+        return Ok(Proof::Found("it is plainly true"));
+    }
     if !problem.variables.is_empty()
         && problem
             .variables

@@ -5,13 +5,14 @@ use std::cmp::Ordering;
 
 use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{Effort, Field, Outcome, Rational, Tape, Value};
-use veracas_parser::Syntax;
+use veracas_parser::{Node, Syntax};
 
 use super::watch::{Role, Watch, Watches};
 use super::{Goal, Origin, Search, Step, scan};
 use crate::claim::point::{
     Coordinate, exactly, float, floats, fraction, guesses, moved, simplest_between,
 };
+use crate::claim::probe::Finding;
 use crate::claim::problem::Kind;
 use crate::claim::roots;
 
@@ -278,6 +279,20 @@ impl Search<'_, '_, '_> {
         {
             return Ok(Cut::at(root, watch.role));
         }
+        if is_dip {
+            let var = self.problem.variables[line.index].name.clone();
+            let slope = Node::Derivative {
+                body: gap.clone(),
+                var,
+                order: 1,
+            }
+            .into();
+            for root in roots::along(&slope, line.base, line.index, self.problem)? {
+                if (root.approx() - place).abs() <= 10.0 * slack {
+                    return Ok(Cut::at(root, watch.role));
+                }
+            }
+        }
         let mut sizes = Vec::new();
         for at in [low, place, high].into_iter().filter_map(exactly) {
             sizes.extend(
@@ -297,7 +312,7 @@ impl Search<'_, '_, '_> {
                 Coordinate::Rational(exactly(place).unwrap_or_default()),
             );
             let finding = self.judge(&at, Origin::Special)?;
-            if finding != Some(crate::claim::probe::Finding::Outside)
+            if !matches!(finding, Some(Finding::Outside | Finding::Borderline))
                 && (middle != Some(Ordering::Equal))
             {
                 let name = &self.problem.variables[line.index].name;
@@ -343,7 +358,9 @@ impl Search<'_, '_, '_> {
         } else {
             8
         });
-        for cut in cuts.iter().filter(is_in_range) {
+        let mut nearest_first: Vec<&Cut> = cuts.iter().filter(is_in_range).collect();
+        nearest_first.sort_by(|a, b| float(&a.low).abs().total_cmp(&float(&b.low).abs()));
+        for cut in nearest_first {
             if variable.is_discrete() {
                 let below = cut.low.floor();
                 for step in -1..=2 {

@@ -231,7 +231,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         let finding = self.probe.at(point, self.depth)?;
         let tally = &mut self.tally;
         match finding {
-            Finding::Outside => {}
+            Finding::Outside | Finding::Borderline => {}
             Finding::Undefined => tally.undefined += 1,
             Finding::NotReal => tally.not_real = true,
             Finding::Unknown | Finding::Doubtful => {

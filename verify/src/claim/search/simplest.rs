@@ -99,6 +99,10 @@ fn simpler(variable: &Variable, now: &Coordinate) -> Vec<Coordinate> {
             );
         }
     }
+    if let Coordinate::PiTimes(turns) = now {
+        let within_a_turn = turns - Rational::from((turns / Rational::from(2)).floor() * 2);
+        values.extend([&within_a_turn - Rational::from(2), within_a_turn].map(Coordinate::PiTimes));
+    }
     values.retain(|value| value.complexity() < now.complexity());
     values.sort_by_key(Coordinate::complexity);
     values.dedup_by(|a, b| a.as_rational().is_some() && a.as_rational() == b.as_rational());

@@ -41,8 +41,12 @@ impl Edit {
 
     /// The innermost term around the change, before and after; and what it is a term of.
     pub fn in_context(&self, side: &Syntax) -> (Syntax, Syntax, Syntax) {
-        let is_sum =
-            |depth: &usize| matches!(node_at(side, &self.path[..*depth]).node(), Node::Sum(_));
+        let is_sum = |depth: &usize| {
+            matches!(
+                node_at(side, &self.path[..*depth]).node(),
+                Node::Sum(_) | Node::List(_) | Node::Tuple(_)
+            )
+        };
         let depth = (0..self.path.len())
             .rev()
             .find(is_sum)
@@ -131,7 +135,10 @@ fn with_knobs(syntax: &Syntax, is_term: bool, path: &mut Path, sites: &mut Vec<S
                 path.extend(places.next());
                 let changed = with_knobs(
                     child,
-                    matches!(node, Node::Sum(_) | Node::Chain(..)),
+                    matches!(
+                        node,
+                        Node::Sum(_) | Node::Chain(..) | Node::List(_) | Node::Tuple(_)
+                    ) && !matches!(child.node(), Node::List(_)),
                     path,
                     sites,
                 );

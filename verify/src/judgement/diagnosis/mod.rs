@@ -15,6 +15,7 @@ use crate::claim::algebra::attempt;
 use crate::claim::point::fraction;
 use crate::claim::shape::{comparison, is_scalar, mirrored};
 use crate::claim::{self, Witness};
+use crate::domain::{Domain, tidy};
 use crate::number::{self, Values};
 use crate::setting::Setting;
 use crate::text::{shortened, size};
@@ -83,6 +84,36 @@ pub(super) fn of_comparison(
         || size(&step.left) + size(&step.right) > MOST_NODES
     {
         return Ok(in_region);
+    }
+    let is_decimal = |side: &Syntax| {
+        side.any(|node| matches!(node, Node::Number(number) if number.exponent < 0))
+            && rational_of(side).is_some()
+    };
+    if [&step.left, &step.right]
+        .into_iter()
+        .filter(|side| is_decimal(side))
+        .count()
+        == 1
+        && witness.values.is_empty()
+    {
+        let (decimal, other) = if is_decimal(&step.left) {
+            (&step.left, &step.right)
+        } else {
+            (&step.right, &step.left)
+        };
+        if Comparison::new(other, Relation::Approx, decimal)
+            .rule(setting)?
+            .ruling
+            .holds()
+        {
+            return Ok(Some(Diagnosis::remark(
+                "rounding",
+                format!(
+                    "`{}` is rounded correctly, but is not exact. Write `≈`, or give a `tolerance`.",
+                    shortened(call.print(decimal))
+                ),
+            )));
+        }
     }
     let mut edits = optional(ranked_edits(step, witness, neighbours, setting))?;
     edits.truncate(MOST_CHECKED);
@@ -267,6 +298,9 @@ fn worded(edit: &Edit, side: Side, old: &Syntax, call: &Call) -> Diagnosis {
     let (what, within) = match () {
         _ if from == old => ("", String::new()),
         _ if *from != term => ("the number ", format!(" in `{}`", show(&term))),
+        _ if matches!(sum.node(), Node::List(_) | Node::Tuple(_)) => {
+            ("the entry ", format!(" in `{}`", show(&sum)))
+        }
         _ if sum == *old => ("the term ", String::new()),
         _ => ("the term ", format!(" in `{}`", show(&sum))),
     };
@@ -462,6 +496,24 @@ pub(super) fn of_relations(
             call,
         )));
     }
+    let divisors = tidy(
+        &Domain::of(second, setting)?.beyond(&Domain::of(first, setting)?, setting)?,
+        setting,
+    )?;
+    if !divisors.is_empty()
+        && super::relations::implies(first, second, &setting.assuming(&divisors))?.holds()
+    {
+        let (region, place) = (
+            super::listed(&divisors, call),
+            witness.place("", call.budget)?,
+        );
+        return Ok(Some(Diagnosis::remark(
+            "region",
+            format!(
+                "It holds only for {region}, so {place} is lost. If that case cannot arise, say so in `assume`."
+            ),
+        )));
+    }
     // An inequality changes where its sides are equal, so that is the point to fit.
     let boundary = match comparison(first) {
         Some((a, own, b)) if own != Relation::Equal => optional(claim::counterexample(
@@ -487,7 +539,20 @@ pub(super) fn of_relations(
         let (term, ..) = edit.in_context(second);
         first.any(|node| node == term.node())
     };
-    edits.sort_by_key(|edit| (was_there(edit), edit.slip));
+    // Best of all is an edit after which the step only moves terms.
+    let only_moves = |edit: &Edit| {
+        let new = edit.apply(second);
+        let Some(((a, _, b), (c, _, d))) = comparison(first).zip(comparison(&new)) else {
+            return false;
+        };
+        let same = (a.clone() - b.clone()).pow(Syntax::integer(2)).compare(
+            Relation::Equal,
+            (c.clone() - d.clone()).pow(Syntax::integer(2)),
+        );
+        claim::seems_to_hold(&same, setting).unwrap_or(false)
+    };
+    edits.truncate(6 * MOST_CHECKED);
+    edits.sort_by_cached_key(|edit| (!only_moves(edit), was_there(edit), edit.slip));
     for edit in edits.iter().take(2 * MOST_CHECKED) {
         if mends(&edit.apply(second))? {
             let found = worded(edit, Side::Right, second, call);

@@ -1,0 +1,120 @@
+//! Claims about integers that depend only on their residues, decided by trying each residue.
+
+use veracas_numeric::literal::rational_of;
+use veracas_numeric::{Integer, Rational};
+use veracas_parser::{Function, Node, NumberSet, Syntax};
+
+use crate::answer::Refusal;
+use crate::claim::probe::{Depth, Finding, Probe};
+use crate::claim::problem::{Kind, Problem};
+
+const MOST_CASES: u64 = 100_000;
+
+pub(super) fn holds_for_each(problem: &Problem) -> Result<bool, Refusal> {
+    let is_whole = !problem.variables.is_empty()
+        && problem
+            .variables
+            .iter()
+            .all(|variable| variable.kind == Kind::Integer);
+    let Some(own) = period(&problem.formula).filter(|_| is_whole) else {
+        return Ok(false);
+    };
+    // With fewer assumptions the claim is only stronger.
+    let mut periodic = problem.clone();
+    periodic
+        .assumptions
+        .retain(|assumption| period(assumption).is_some());
+    periodic.defined.clear();
+    let modulus = periodic
+        .assumptions
+        .iter()
+        .filter_map(period)
+        .try_fold(own, common);
+    let Some((modulus, cases)) = modulus
+        .and_then(|modulus| {
+            Some((
+                modulus,
+                modulus.checked_pow(problem.variables.len() as u32)?,
+            ))
+        })
+        .filter(|(_, cases)| *cases <= MOST_CASES)
+    else {
+        return Ok(false);
+    };
+    let probe = Probe::new(&periodic)?;
+    for case in 0..cases {
+        let point: Vec<_> = (0..problem.variables.len() as u32)
+            .map(|place| ((case / modulus.pow(place) % modulus) as i64).into())
+            .collect();
+        if !matches!(
+            probe.at(&point, Depth::Certain)?,
+            Finding::Holds | Finding::Outside | Finding::Undefined
+        ) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn common(a: u64, b: u64) -> Option<u64> {
+    u64::try_from(veracas_numeric::integer::lcm(&a.into(), &b.into()))
+        .ok()
+        .filter(|both| *both <= MOST_CASES)
+}
+
+/// A step in any variable that leaves the value as it is.
+fn period(syntax: &Syntax) -> Option<u64> {
+    let whole = |number: &Syntax| {
+        rational_of(number)
+            .filter(Rational::is_int)
+            .and_then(|value| u64::try_from(value.numerator()).ok())
+            .filter(|value| (1..=MOST_CASES).contains(value))
+    };
+    let by_residue = match syntax.node() {
+        Node::Variable(_) | Node::Derivative { .. } | Node::Unknown { .. } => return None,
+        Node::Call(Function::Mod | Function::Gcd, args) if args.len() == 2 => whole(&args[1])
+            .zip(denominator(&args[0]))
+            .filter(|(_, under)| *under == 1)
+            .map(|(modulus, _)| modulus),
+        Node::Power(base, exponent) if rational_of(base) == Some(-Rational::ONE) => {
+            denominator(exponent).and_then(|under| under.checked_mul(2))
+        }
+        Node::In(element, set) if *set.node() == Node::NumberSet(NumberSet::Integers) => {
+            denominator(element)
+        }
+        _ => None,
+    };
+    by_residue.or_else(|| {
+        syntax
+            .children()
+            .into_iter()
+            .try_fold(1, |so_far, child| common(so_far, period(child)?))
+    })
+}
+
+/// For a polynomial with rational coefficients, an integer that clears their denominators.
+fn denominator(syntax: &Syntax) -> Option<u64> {
+    let small = |value: Option<u64>| value.filter(|value| (1..=MOST_CASES).contains(value));
+    match syntax.node() {
+        Node::Variable(_) => Some(1),
+        Node::Number(_) => small(u64::try_from(rational_of(syntax)?.denominator()).ok()),
+        Node::Sum(_) | Node::Negate(_) => syntax
+            .children()
+            .into_iter()
+            .try_fold(1, |so_far, child| common(so_far, denominator(child)?)),
+        Node::Product(factors) => factors.iter().try_fold(1u64, |so_far, factor| {
+            let own = if factor.divides {
+                u64::try_from(rational_of(&factor.value)?.numerator()).ok()
+            } else {
+                denominator(&factor.value)
+            };
+            small(so_far.checked_mul(own?))
+        }),
+        Node::Power(base, exponent) => {
+            let power = rational_of(exponent)
+                .filter(|power| power.is_int() && *power.numerator() >= Integer::ZERO)?;
+            small(denominator(base)?.checked_pow(u32::try_from(power.numerator()).ok()?))
+        }
+        _ => None,
+    }
+}

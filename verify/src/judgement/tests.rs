@@ -1,0 +1,254 @@
+use crate::{
+    CheckSteps, ClaimDetails, Report, SolutionSets, Status, StepsDetails, Verdict, VerifyClaim,
+    VerifyEqual,
+};
+
+fn equal(left: &str, right: &str) -> Report<ClaimDetails> {
+    VerifyEqual::new(left, right).run()
+}
+
+fn steps(text: &str, assume: &[&str]) -> Report<StepsDetails> {
+    let mut request = CheckSteps::new([text]);
+    request.options.assume = assume.iter().map(ToString::to_string).collect();
+    request.run()
+}
+
+fn codes<D>(report: &Report<D>) -> Vec<&str> {
+    report.warnings.iter().map(|warning| warning.code).collect()
+}
+
+#[test]
+fn a_summary_carries_its_conditions() {
+    let report = equal("log(x) + log(x + 1)", "log(x*(x + 1))");
+    assert_eq!(
+        report.summary.as_deref(),
+        Some("Equal where both sides are defined, x > 0; at x = -2 only the right is.")
+    );
+    assert_eq!(
+        (codes(&report), &report.conditions[..]),
+        (vec!["domain-differs"], &["x > 0".to_owned()][..])
+    );
+    assert!(codes(&equal("tan(x)", "sin(x)/cos(x)")).is_empty());
+}
+
+#[test]
+fn strict_refutes_at_a_hole() {
+    let report = VerifyEqual {
+        strict: true,
+        ..VerifyEqual::new("(x^2 - 1)/(x - 1)", "x + 1")
+    }
+    .run();
+    let example = report.details.counterexample.unwrap();
+    assert_eq!(
+        (&*example.at["x"], &*example.left, &*example.right),
+        ("1", "undefined", "2")
+    );
+}
+
+#[test]
+fn says_where_a_false_claim_does_hold() {
+    for (left, right, region) in [
+        ("sqrt(x^2)", "x", "x >= 0"),
+        ("abs(a - b)", "a - b", "a >= b"),
+        ("min(v, 7)", "v", "v <= 7"),
+    ] {
+        assert_eq!(
+            equal(left, right).details.holds_when.as_deref(),
+            Some(region)
+        );
+    }
+}
+
+#[test]
+fn decimals_are_exact_unless_a_tolerance_is_given() {
+    assert_eq!(
+        equal("0.3333", "1/3").details.verdict,
+        Some(Verdict::Refuted)
+    );
+    let within = |tolerance: &str| {
+        VerifyEqual {
+            tolerance: Some(tolerance.into()),
+            ..VerifyEqual::new("0.3333", "1/3")
+        }
+        .run()
+        .details
+        .verdict
+    };
+    assert_eq!(
+        [within("1e-4"), within("1e-5")],
+        [Some(Verdict::Proved), Some(Verdict::Refuted)]
+    );
+    let rounds = |claim| VerifyClaim::new(claim).run().details.verdict;
+    assert_eq!(
+        [rounds("pi ≈ 3.142"), rounds("pi ≈ 3.141")],
+        [Some(Verdict::Proved), Some(Verdict::Refuted)]
+    );
+}
+
+#[test]
+fn compares_sets_and_relations() {
+    for (left, right, holds) in [
+        ("x^2 < 4", "(-2, 2)", true),
+        ("[0, 1) ∪ [1, oo)", "[0, oo)", true),
+        ("(0, 1]", "[0, 1]", false),
+        ("1 ± sqrt(2)", "{1 - sqrt(2), 1 + sqrt(2)}", true),
+        ("x^2 + 1 = 0", "x = ±i", true),
+        ("x^2 + 1 = 0", "x = ±2i", false),
+        ("exp(x) = 5", "x = log(5)", true),
+        ("x + y = 3 and x - y = 1", "x = 2 and y = 1", true),
+        ("(1, 2)", "(2, 1)", false),
+    ] {
+        assert_eq!(
+            equal(left, right)
+                .details
+                .verdict
+                .filter(|verdict| *verdict != Verdict::Undecided)
+                .map(Verdict::holds),
+            Some(holds),
+            "{left} and {right}"
+        );
+    }
+}
+
+#[test]
+fn names_the_smallest_repair() {
+    for (left, right, message) in [
+        (
+            "(x - 3)^2",
+            "x^2 + 6x + 9",
+            "On the right, the term `6*x` should be `-6*x`.",
+        ),
+        (
+            "(x + 1)^2",
+            "x^2 + 1",
+            "A term `2*x` is missing on the right.",
+        ),
+        (
+            "x*(x + 2)",
+            "x^2 + x",
+            "On the right, the term `x` should be `2*x`.",
+        ),
+        (
+            "sin(x)*cos(x)",
+            "sin(2x)",
+            "The right side is 2 times too large.",
+        ),
+        ("17*23", "381", "On the right, `381` should be `391`."),
+        ("sqrt(x^2)", "x", "It holds only for x >= 0."),
+    ] {
+        assert_eq!(
+            equal(left, right).details.diagnosis.unwrap().message,
+            message
+        );
+    }
+}
+
+#[test]
+fn goes_on_past_a_broken_step() {
+    let details = steps("2(x + 1)\n= 2x + 1\n= 2x + 2", &[]).details;
+    assert_eq!(
+        (
+            details.first_invalid,
+            details.line,
+            details.end_result_holds
+        ),
+        (Some(1), Some(2), Some(true))
+    );
+}
+
+#[test]
+fn equality_where_defined_is_not_transitive() {
+    assert_eq!(
+        steps("x = sqrt(x)^2 = sqrt(x^2) = sqrt(-x)^2 = -x", &[])
+            .details
+            .verdict,
+        Some(Verdict::Refuted)
+    );
+}
+
+#[test]
+fn tracks_roots_lost_and_gained() {
+    let relations = |report: &Report<StepsDetails>| {
+        report
+            .details
+            .transitions
+            .iter()
+            .map(|step| step.claim.relation.unwrap())
+            .collect::<Vec<_>>()
+    };
+    let rejected = steps("sqrt(x + 2) = x\nx + 2 = x^2\nx = 2 or x = -1\nx = 2", &[]);
+    assert_eq!(
+        relations(&rejected),
+        [
+            SolutionSets::Widens,
+            SolutionSets::Equivalent,
+            SolutionSets::Narrows
+        ]
+    );
+    assert_eq!(
+        (rejected.details.verdict, codes(&rejected)),
+        (Some(Verdict::Proved), vec![])
+    );
+    assert_eq!(
+        codes(&steps("sqrt(x + 2) = x\nx + 2 = x^2", &[])),
+        ["extraneous-roots"]
+    );
+    assert_eq!(steps("x^2 = 3x\nx = 3", &[]).details.first_invalid, Some(1));
+    assert_eq!(
+        steps("-2x < 6\nx < -3", &[]).details.transitions[0]
+            .claim
+            .diagnosis
+            .as_ref()
+            .unwrap()
+            .kind,
+        "direction"
+    );
+}
+
+#[test]
+fn nothing_follows_from_a_false_sum() {
+    assert_eq!(
+        CheckSteps::new(["2 + 3 = 6", "6*2 = 12"])
+            .run()
+            .details
+            .first_invalid,
+        Some(1)
+    );
+}
+
+#[test]
+fn reads_labels_orders_and_antiderivatives() {
+    for (text, assume) in [
+        ("S = (x + 1)^2 = x^2 + 2x + 1", &[][..]),
+        ("2x*y <= x^2 + y^2 < x^2 + y^2 + 1", &[]),
+        (
+            "integrate(2x*cos(x^2), x) = integrate(cos(u), u) = sin(u) + C = sin(x^2) + C",
+            &["u = x^2"],
+        ),
+    ] {
+        assert_eq!(
+            steps(text, assume).details.verdict,
+            Some(Verdict::Proved),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn warns_when_the_other_reading_would_hold() {
+    let report = equal("log(1000)", "3");
+    assert!(
+        report.warnings[0].message.contains("the claim holds"),
+        "{:?}",
+        report.warnings
+    );
+}
+
+#[test]
+fn refuses_what_cannot_hold() {
+    assert_eq!(equal("1/(x - x)", "1").status, Status::Failed);
+    assert_eq!(
+        steps("x = x + 1", &["x > 2", "x^2 < 1"]).status,
+        Status::Failed
+    );
+}
