@@ -92,6 +92,10 @@ fn rewrite_gives_each_form() {
 #[test]
 fn differentiate_gives_arrays_and_conditions() {
     check::<Differentiate>(
+        json!({"expr": ["abs(x)^2"]}),
+        json!({"result": "2*x", "conditions": null}),
+    );
+    check::<Differentiate>(
         json!({"expr": ["integrate(exp(-t^2), t, 0, x^2)"]}),
         solved("2*x*exp(-x^4)"),
     );

@@ -3,13 +3,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use veracas_engine::leibniz::differentiate;
+use veracas_numeric::Rational;
+use veracas_numeric::literal::rational_of;
 use veracas_parser::{Function, Name, Node, NumberSet, Relation, Syntax};
 
 use super::entries::{Rewritten, entries, fit, map_entries};
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, variable, variable_or_only};
 use crate::check::{self, Checked};
-use crate::claim::shape::is_formula;
+use crate::claim::shape::{is_formula, rewrite};
 use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
 use crate::report::{NoDetails, Report};
@@ -205,7 +207,19 @@ fn smoothness(body: &Syntax, var: &Name) -> Vec<Syntax> {
             Node::In(x, Node::NumberSet(NumberSet::Integers).into()).into(),
         ))
     };
-    body.walk(|part| match part.node() {
+    // An even power of `abs` has no corner.
+    let is_even = |exponent: &Syntax| {
+        rational_of(exponent).is_some_and(|by| (by / Rational::from(2)).denominator().is_one())
+    };
+    let rounded = rewrite(body, &mut |part| match part.node() {
+        Node::Power(base, exponent)
+            if matches!(base.node(), Node::Call(Abs, _)) && is_even(exponent) =>
+        {
+            base.children()[0].clone().pow(exponent.clone())
+        }
+        _ => part,
+    });
+    rounded.walk(|part| match part.node() {
         Node::Call(Abs | Sign | Heaviside | Arg | Sqrt | Cbrt | RealRoot, args) => {
             found.push(nonzero(&args[0]))
         }
@@ -235,7 +249,7 @@ fn smoothness(body: &Syntax, var: &Name) -> Vec<Syntax> {
             }));
         }
         Node::Power(base, exponent)
-            if veracas_numeric::literal::rational_of(exponent)
+            if rational_of(exponent)
                 .is_some_and(|by| by.denominator() > &1u8.into() && by < 1.into()) =>
         {
             found.push(nonzero(base));

@@ -13,7 +13,6 @@ mod parse;
 mod represent;
 mod solve;
 mod truth_table;
-mod solve;
 mod verify_claim;
 mod verify_equal;
 
