@@ -14,6 +14,8 @@ use crate::solve::polynomial_roots;
 
 use crate::{Context, Expr, Stop};
 
+const MAX_SYMBOLIC_ROOT_SIZE: usize = 100;
+
 /// A matrix as `shift*I + scale*core`. Taking out the parameters that act alike on all eigenvalues,
 /// such as the `t` of `A*t`, often leaves a matrix of numbers.
 pub(super) struct Spectrum {
@@ -30,7 +32,7 @@ pub(super) struct Spectrum {
 pub fn eigenvalues(matrix: &Matrix, context: &Context) -> Result<Vec<(Expr, usize)>, Stop> {
     require_square(matrix)?;
     let mut scalars = Scalars::new(context);
-    let spectrum = Spectrum::of(&scalars.read_matrix(matrix)?, &mut scalars)?;
+    let spectrum = Spectrum::with_roots(&scalars.read_matrix(matrix)?, &mut scalars)?;
     let values = spectrum.roots.iter().map(|(root, multiplicity)| {
         let value = spectrum.eigenvalue(root, &scalars)?;
         Ok((scalars.write_unconditionally(&value)?, *multiplicity))
@@ -69,7 +71,25 @@ impl Spectrum {
         Ok(spectrum)
     }
 
+    /// For building on the eigenvalues, which is hopeless with a general cubic's formula in them.
     pub fn of(grid: &Grid<Scalar>, scalars: &mut Scalars) -> Result<Self, Stop> {
+        let spectrum = Self::with_roots(grid, scalars)?;
+        let has_high_degree = spectrum
+            .factors
+            .iter()
+            .any(|(factor, _)| factor.degree(UNKNOWN) > 2);
+        let is_long = |root: &Poly| {
+            !scalars.is_constant(root) && scalars.expanded(root).size() > MAX_SYMBOLIC_ROOT_SIZE
+        };
+        if has_high_degree && spectrum.roots.iter().any(|(root, _)| is_long(root)) {
+            return Err(Stop::unsupported(
+                "the eigenvalues have only very long formulas in the parameters; give the parameters values, or use `charpoly`",
+            ));
+        }
+        Ok(spectrum)
+    }
+
+    fn with_roots(grid: &Grid<Scalar>, scalars: &mut Scalars) -> Result<Self, Stop> {
         let mut spectrum = Self::factored(grid, scalars)?;
         // Over free symbols, distinct irreducible factors have distinct roots.
         let distinct = spectrum

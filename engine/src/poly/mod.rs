@@ -12,6 +12,7 @@ mod groebner;
 mod integral;
 mod layout;
 mod monomial;
+mod operators;
 mod polynomial;
 mod product;
 mod resultant;

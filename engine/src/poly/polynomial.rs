@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::{Add, Mul, Neg, Sub};
 
-use veracas_numeric::integer::{Signed, lcm};
+use veracas_numeric::integer::Signed;
 use veracas_numeric::{Budget, Exhausted, Integer, Rational};
 
 use super::integral::{ZPoly, bits};
@@ -52,7 +51,7 @@ impl Poly {
         }
     }
 
-    fn with_numerator(&self, numerator: ZPoly) -> Self {
+    pub(super) fn with_numerator(&self, numerator: ZPoly) -> Self {
         Self::reduced(numerator, self.denominator.clone())
     }
 
@@ -333,102 +332,7 @@ impl Poly {
         let rest = b.over(&Self::gcd(a, b, budget)?, budget)?;
         Ok(a.times(&rest, budget)?.primitive())
     }
-
-    fn combine(&self, other: &Self, operation: fn(&ZPoly, &ZPoly) -> ZPoly) -> Self {
-        if self.denominator == other.denominator {
-            return self.with_numerator(operation(&self.numerator, &other.numerator));
-        }
-        let common = lcm(&self.denominator, &other.denominator);
-        let [a, b] = [self, other].map(|poly| poly.numerator.scale(&(&common / &poly.denominator)));
-        Self::reduced(operation(&a, &b), common)
-    }
 }
-
-/// One sort of all the terms, where repeated `+` would be quadratic.
-impl std::iter::Sum for Poly {
-    fn sum<I: Iterator<Item = Self>>(polys: I) -> Self {
-        let polys: Vec<Self> = polys.collect();
-        let common = polys
-            .iter()
-            .fold(Integer::ONE, |l, poly| lcm(&l, &poly.denominator));
-        let terms = polys.into_iter().flat_map(|poly| {
-            let scale = &common / poly.denominator;
-            poly.numerator
-                .terms
-                .into_iter()
-                .map(move |(m, c)| (m, c * &scale))
-        });
-        Self::reduced(ZPoly::from_terms(terms), common)
-    }
-}
-
-impl Add for &Poly {
-    type Output = Poly;
-    fn add(self, other: Self) -> Poly {
-        self.combine(other, |a, b| a + b)
-    }
-}
-
-impl Sub for &Poly {
-    type Output = Poly;
-    fn sub(self, other: Self) -> Poly {
-        self.combine(other, |a, b| a - b)
-    }
-}
-
-impl Mul for &Poly {
-    type Output = Poly;
-    fn mul(self, other: Self) -> Poly {
-        Poly::reduced(
-            &self.numerator * &other.numerator,
-            &self.denominator * &other.denominator,
-        )
-    }
-}
-
-impl Neg for &Poly {
-    type Output = Poly;
-    fn neg(self) -> Poly {
-        Poly {
-            numerator: -&self.numerator,
-            denominator: self.denominator.clone(),
-        }
-    }
-}
-
-impl Neg for Poly {
-    type Output = Self;
-    fn neg(self) -> Self {
-        -&self
-    }
-}
-
-macro_rules! by_value {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Poly {
-            type Output = Poly;
-            fn $method(self, other: Poly) -> Poly {
-                (&self).$method(&other)
-            }
-        }
-
-        impl $operator<&Poly> for Poly {
-            type Output = Poly;
-            fn $method(self, other: &Poly) -> Poly {
-                (&self).$method(other)
-            }
-        }
-
-        impl $operator<Poly> for &Poly {
-            type Output = Poly;
-            fn $method(self, other: Poly) -> Poly {
-                self.$method(&other)
-            }
-        }
-    )*};
-}
-
-by_value!(Add add, Sub sub, Mul mul);
 
 impl fmt::Debug for Poly {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

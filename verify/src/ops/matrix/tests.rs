@@ -235,6 +235,10 @@ fn spectra() {
 
 #[test]
 fn functions() {
+    assert_eq!(
+        run(Exp, "[[1, x, 0], [x, 2, 1], [0, 1, 4]]").status,
+        Status::Declined
+    );
     check(
         Exp,
         "-i*t*[[0, J], [J, 0]]",
