@@ -3,7 +3,7 @@
 
     benches/differential.py target/release/veracas [--count 20] [--seed 1] [--kinds factor,det]
 
-Needs `gp` on the path, and SymPy. Each system gets one thread. Veracas is timed from outside, so
+Needs `gp` on the path, and SymPy. Times are processor times. Veracas is timed from outside, so
 its time includes starting, reading, checking and printing; the others time only the computation.
 Exits with 1 if Veracas calls an answer solved and every other system that answered disagrees.
 """
@@ -14,6 +14,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import signal
 import subprocess
 import sys
@@ -291,13 +292,18 @@ class Run:
     seconds: float
 
 
+def child_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_veracas(binary: str, problems: list[Problem]) -> Run:
     calls = [
         {"id": str(k), "tool": p.tool, "args": p.args} for k, p in enumerate(problems)
     ]
     lines = "".join(json.dumps(call) + "\n" for call in calls)
     one_thread = {**os.environ, "RAYON_NUM_THREADS": "1"}
-    start = time.perf_counter()
+    start = child_seconds()
     done = subprocess.run(
         [binary, "batch"],
         input=lines,
@@ -306,7 +312,7 @@ def run_veracas(binary: str, problems: list[Problem]) -> Run:
         text=True,
         check=False,
     )
-    seconds = time.perf_counter() - start
+    seconds = child_seconds() - start
     reports = [json.loads(line) for line in done.stdout.splitlines()]
     if len(reports) != len(problems):
         sys.exit(
@@ -362,7 +368,7 @@ def run_sympy(problems: list[Problem]) -> Run:
 
     signal.signal(signal.SIGALRM, give_up)
     answers = []
-    start = time.perf_counter()
+    start = time.process_time()
     for problem in problems:
         signal.alarm(SECONDS_EACH)
         try:
@@ -371,7 +377,7 @@ def run_sympy(problems: list[Problem]) -> Run:
             answers.append(None)
         finally:
             signal.alarm(0)
-    return Run(answers, time.perf_counter() - start)
+    return Run(answers, time.process_time() - start)
 
 
 def compare(
