@@ -26,6 +26,15 @@ pub(super) struct Curve {
     factors: Vec<(Expr, u32, i64)>,
 }
 
+/// How far to go with a curve that is not rational.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    Rational,
+    /// Also to its quotients by symmetries.
+    Folded,
+    Elliptic,
+}
+
 impl Curve {
     /// `y^order`.
     pub fn radicand(&self) -> Expr {
@@ -68,7 +77,7 @@ impl Integrator<'_> {
             .map(|(base, exponent)| base.pow(exponent * Rational::from(order)))
             .product();
         let (outside, curve) = need!(self.curve(y, &power, order, x)?);
-        self.on_curve(&(r * outside), &curve, x, true)
+        self.on_curve(&(r * outside), &curve, x, Reach::Elliptic)
     }
 
     /// Writes a `y` with `y^order = power` as a rational function times the `y` of a curve.
@@ -123,7 +132,7 @@ impl Integrator<'_> {
     }
 
     /// The integral of `r*y`.
-    fn on_curve(&mut self, r: &Expr, curve: &Curve, x: &Name, may_fold: bool) -> Found {
+    fn on_curve(&mut self, r: &Expr, curve: &Curve, x: &Name, reach: Reach) -> Found {
         if curve.factors.is_empty() {
             return Ok(self.integrate(r, x)?.map(|found| found * &curve.y));
         }
@@ -152,11 +161,22 @@ impl Integrator<'_> {
         if found.is_none() {
             found = self.on_rational_curve(&rest, curve, x)?;
         }
-        if found.is_none() && may_fold {
+        if found.is_none() && reach >= Reach::Folded {
             found = self.folded(&rest, curve, x)?;
-            if found.is_none() {
-                return self.folded(r, curve, x);
+            if found.is_none()
+                && !exact.is_zero()
+                && let Some(whole) = self.folded(r, curve, x)?
+            {
+                return Ok(Some(whole));
             }
+        }
+        if found.is_none()
+            && reach == Reach::Elliptic
+            && self.is_bold
+            && curve.order == 2
+            && curve.degree() <= 4
+        {
+            found = self.elliptic(&(rest * curve.radicand()), &curve.radicand(), &curve.y, x)?;
         }
         Ok(found.map(|found| exact + found))
     }
@@ -202,9 +222,16 @@ impl Integrator<'_> {
             let (y_name, y) = self.fresh(Signs::REAL);
             let y_back =
                 self.factored(&image.y.substitute(&name, &scale).substitute(&t, &u))? * &curve.y;
-            if let Some(found) =
-                self.on_curve(&outside, &Curve { y, ..image }, &t, image_is_smaller(&u))?
-            {
+            if let Some(found) = self.on_curve(
+                &outside,
+                &Curve { y, ..image },
+                &t,
+                if u.is_sum() {
+                    Reach::Rational
+                } else {
+                    Reach::Folded
+                },
+            )? {
                 return Ok(Some(found.substitute(&t, &u).substitute(&y_name, &y_back)));
             }
         }
@@ -247,9 +274,4 @@ impl Integrator<'_> {
         }
         Ok(found)
     }
-}
-
-/// A power lowers the degree of the radicand, so a further fold cannot lead back.
-fn image_is_smaller(u: &Expr) -> bool {
-    !u.is_sum()
 }

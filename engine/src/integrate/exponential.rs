@@ -9,12 +9,20 @@ use crate::{Context, Expr, Kind, Signs, Stop, rational};
 
 const HIGHEST_MULTIPLE: i64 = 120;
 
+/// A function `g` of `t = back`, where `t' = rate*t`.
+pub(super) struct InExponential {
+    pub g: Expr,
+    pub t: Name,
+    pub back: Expr,
+    pub rate: Expr,
+}
+
 fn is_exponential(node: &Expr, x: &str) -> bool {
     matches!(node.kind(), Kind::Pow(base, exponent) if !base.contains(x) && exponent.contains(x))
 }
 
 /// Shares powers out over positive factors, and multiplies the exponents of a positive base.
-pub(super) fn split_powers(expr: &Expr, x: &str, context: &Context) -> Expr {
+pub(super) fn split_growth(expr: &Expr, x: &str, context: &Context) -> Expr {
     expr.transform(|node| match node.kind() {
         Kind::Pow(base, exponent) if base.contains(x) && exponent.as_integer().is_none() => {
             let (growing, rest) = partition(base, |factor| {
@@ -33,6 +41,31 @@ pub(super) fn split_powers(expr: &Expr, x: &str, context: &Context) -> Expr {
 impl Integrator<'_> {
     /// `t = exp(k*x)`, where `x` occurs only in whole powers of that.
     pub fn exponential(&mut self, f: &Expr, x: &Name) -> Found {
+        let InExponential { g, t, back, rate } = need!(self.in_one_exponential(f, x)?);
+        self.integrate_then_put(&(g / &t / rate), &t, &back)
+    }
+
+    /// The same beside one exponential of another rate, which becomes a power of `t`.
+    pub fn exponential_with_envelope(&mut self, f: &Expr, x: &Name) -> Found {
+        let (envelope, rest) = partition(f, |factor| is_exponential(factor, x));
+        let growth = need!(
+            self.log_derivative(&envelope, x)?
+                .filter(|growth| !growth.contains(x) && !growth.is_zero())
+        );
+        let InExponential { g, t, back, rate } = need!(self.in_one_exponential(&rest, x)?);
+        let power = Expr::from(&t).pow(self.expanded(&self.plain(&(growth / &rate))?)?);
+        let found = need!(self.integrate(&(g * &power / &t / rate), &t)?);
+        let terms = super::finish::grouped(&found, &t)
+            .into_iter()
+            .map(|(functions, by)| functions * by / &power);
+        Ok(Some(terms.sum::<Expr>().substitute(&t, &back) * envelope))
+    }
+
+    pub fn in_one_exponential(
+        &mut self,
+        f: &Expr,
+        x: &Name,
+    ) -> Result<Option<InExponential>, Stop> {
         let f = hyperbolic_to_exp(f);
         let mut powers = nodes_with(&f, x, |node| {
             is_exponential(node, x) && is_rational(&node.as_power().1, x)
@@ -51,7 +84,7 @@ impl Integrator<'_> {
             return Ok(None);
         }
         let (base, exponent) = powers[0].as_power();
-        let back = base.pow(exponent / multiples[0]);
+        let back = base.pow(self.expanded(&(exponent / multiples[0]))?);
         let (t, symbol) = self.fresh(Signs::POSITIVE);
         let at_zero = |expr: &Expr| expr.substitute(x, &Expr::zero());
         let pairs = powers.iter().zip(multiples).map(|(power, multiple)| {
@@ -60,12 +93,8 @@ impl Integrator<'_> {
                 at_zero(power) / at_zero(&back).pow(multiple) * symbol.pow(multiple),
             )
         });
-        let g = f.replace_all(&pairs.collect::<Vec<_>>()) / &symbol / rate;
-        if g.contains(x) {
-            Ok(None)
-        } else {
-            self.integrate_then_put(&g, &t, &back)
-        }
+        let g = f.replace_all(&pairs.collect::<Vec<_>>());
+        Ok((!g.contains(x)).then_some(InExponential { g, t, back, rate }))
     }
 
     /// The logarithmic derivative of a product of exponentials and powers of rational functions.
@@ -74,8 +103,9 @@ impl Integrator<'_> {
         for factor in product.symbolic_factors() {
             let (base, exponent) = factor.as_power();
             terms.push(match (base.contains(x), exponent.contains(x)) {
-                (false, _) if is_rational(&exponent, x) => {
-                    self.derivative(&exponent, x)? * base.log()
+                (false, _) => {
+                    need!(Some(self.derivative(&exponent, x)?).filter(|rate| is_rational(rate, x)))
+                        * base.log()
                 }
                 (true, false) => exponent * need!(self.log_derivative_of_base(&base, x)?),
                 _ => return Ok(None),
@@ -102,7 +132,7 @@ impl Integrator<'_> {
         let mut terms = vec![self.factored(&exact)? * &h];
         if !rest.is_zero() {
             let rate = need!(self.coefficients(&log_derivative, x)?);
-            for term in rational::apart(&rest, x, &self.context)?.terms() {
+            for term in &self.linear_fractions(&rest, x)? {
                 terms.push(need!(self.exponential_remainder(term, &h, &rate, x)?));
             }
         }

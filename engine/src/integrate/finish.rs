@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use veracas_numeric::Field;
 use veracas_parser::{Function, Name};
 
-use super::search::{as_radical, is_rational, partition};
+use super::search::{as_radical, is_rational, nodes_with, partition};
+use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::simplify::{cost, is_too_big, refine};
 use crate::zero::prove_zero;
 use crate::{Context, Expr, Kind, Signs, Stop, distribute, rational, simplify};
@@ -34,10 +35,13 @@ pub(super) fn finish(
     );
     let tidied = tidy(
         if plain.is_undefined() { formal } else { &plain },
+        integrand,
         x,
         &context,
     )?;
-    if !is_real || tidied.has_i() {
+    // A polylogarithm's derivative has a logarithm of its own, which those beside it must match.
+    let is_loose_polylog = |node: &Expr| matches!(node.kind(), Kind::Call(Function::Polylog, args) if args[1].symbols().len() > 1);
+    if !is_real || tidied.has_i() || tidied.any(is_loose_polylog) {
         return Ok(tidied);
     }
     let general = context.clone();
@@ -133,7 +137,7 @@ fn real_form(
 }
 
 /// Gathers the terms by their functions, drops the constant, and writes each coefficient at its shortest.
-fn tidy(expr: &Expr, x: &Name, context: &Context) -> Result<Expr, Stop> {
+fn tidy(expr: &Expr, integrand: &Expr, x: &Name, context: &Context) -> Result<Expr, Stop> {
     if expr.size() > LARGEST_TO_TIDY || is_too_big(expr) {
         return Ok(expr.clone());
     }
@@ -141,21 +145,37 @@ fn tidy(expr: &Expr, x: &Name, context: &Context) -> Result<Expr, Stop> {
         Some((function, u)) if u.contains(x) && u.size() > 3 => {
             Ok::<_, Stop>(shortest(u, context)?.apply(function))
         }
-        _ => Ok(node.clone()),
+        _ => match as_radical(node) {
+            Some((base, exponent)) if base.is_sum() && base.size() > 7 && !integrand.has(base) => {
+                Ok(cheapest(base.clone(), Stop::attempt(distribute(base, context))?).pow(exponent))
+            }
+            _ => Ok(node.clone()),
+        },
     })?;
-    let mut groups: BTreeMap<Expr, Vec<Expr>> = BTreeMap::new();
-    for (coefficient, functions) in spread(&inner, x) {
-        groups.entry(functions).or_default().push(coefficient);
+    let (mut apart, mut by_outer) = (Vec::new(), BTreeMap::<Expr, Vec<Expr>>::new());
+    for (functions, coefficient) in grouped(&inner, x) {
+        let coefficient = if functions.is_one() {
+            coefficient.split_terms(x).1
+        } else {
+            coefficient
+        };
+        let term = join(&coefficient, &functions, context)?;
+        by_outer
+            .entry(partition(&functions, |factor| is_of_waves_or_growth(factor, x)).1)
+            .or_default()
+            .push(term);
     }
-    let mut terms = Vec::new();
-    for (functions, coefficients) in groups {
-        let mut coefficient = Expr::add(coefficients);
-        if functions.is_one() {
-            coefficient = coefficient.split_terms(x).1;
-        }
-        terms.push(join(&coefficient, &functions, context)?);
+    // Terms that differ only in waves and exponentials may be shorter over one denominator.
+    for (outer, terms) in by_outer {
+        let sum = Expr::add(terms);
+        let joined = if sum.is_sum() {
+            Some(shortest(&sum.terms().iter().map(|term| term / &outer).sum(), context)? * outer)
+        } else {
+            None
+        };
+        apart.push(cheapest(sum, joined));
     }
-    let gathered = Expr::add(terms);
+    let gathered = Expr::add(apart);
     let simplified = if gathered.size() <= LARGEST_TO_SIMPLIFY
         && !gathered.any(|node| node.argument_of(Function::Log).is_some())
     {
@@ -164,6 +184,27 @@ fn tidy(expr: &Expr, x: &Name, context: &Context) -> Result<Expr, Stop> {
         None
     };
     Ok(cheapest(gathered, simplified))
+}
+
+fn is_of_waves_or_growth(factor: &Expr, x: &Name) -> bool {
+    let is_other = |node: &Expr| match node.kind() {
+        Kind::Call(..) => CIRCULAR.read(node).or(HYPERBOLIC.read(node)).is_none(),
+        Kind::Pow(base, exponent) => base.contains(x) && exponent.as_integer().is_none(),
+        _ => false,
+    };
+    nodes_with(factor, x, is_other).is_empty()
+}
+
+/// The products of functions in `expr`, each with its coefficient, a rational function of `x`.
+pub(super) fn grouped(expr: &Expr, x: &Name) -> Vec<(Expr, Expr)> {
+    let mut groups: BTreeMap<Expr, Vec<Expr>> = BTreeMap::new();
+    for (coefficient, functions) in spread(expr, x) {
+        groups.entry(functions).or_default().push(coefficient);
+    }
+    groups
+        .into_iter()
+        .map(|(functions, coefficients)| (functions, Expr::add(coefficients)))
+        .collect()
 }
 
 /// The terms, each as a rational function of `x` and a product of other functions.
@@ -186,13 +227,11 @@ fn spread(expr: &Expr, x: &Name) -> Vec<(Expr, Expr)> {
                         .collect()
                 })
         }
-        _ => match as_radical(expr).filter(|(base, _)| is_rational(base, x)) {
-            Some((base, exponent)) => vec![(
-                base.pow(exponent.floor()),
-                base.pow(exponent - veracas_numeric::Rational::from(exponent.floor())),
-            )],
-            None => vec![(Expr::one(), expr.clone())],
-        },
+        Kind::Pow(base, exponent) if is_rational(base, x) => {
+            let whole = Expr::from(exponent.split_offset().0.floor());
+            vec![(base.pow(&whole), base.pow(exponent - whole))]
+        }
+        _ => vec![(Expr::one(), expr.clone())],
     }
 }
 

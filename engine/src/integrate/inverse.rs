@@ -1,9 +1,14 @@
 //! An inverse circular or hyperbolic function of a linear argument as the new variable.
 
+use std::collections::BTreeMap;
+
+use veracas_numeric::Field;
 use veracas_parser::Function::{self, *};
 use veracas_parser::Name;
 
-use super::search::{Found, Integrator, as_radical, is_rational, need, nodes_with};
+use super::search::{
+    Found, Integrator, as_radical, is_rational, need, nodes_with, partition, rewrite,
+};
 use crate::rewrite::angles::{CIRCULAR, Family, HYPERBOLIC};
 use crate::{Expr, Signs, Stop};
 
@@ -54,25 +59,45 @@ impl Integrator<'_> {
         self.context.assume_signs(&sin, signs[0]);
         self.context.assume_signs(&cos, signs[1]);
         let value = (family.to_sin_cos(&angle.apply(direct)) - offset) / slope;
-        let g = f.replace(call, &angle).substitute(x, &value) * self.derivative(&value, &t)?;
-        let (sign_name, sign) = self.fresh(Signs::REAL);
-        let g = self.with_plain_sums(&g, &t, family, &sign)?;
-        let found = family.expand(&need!(self.integrate(&g, &t)?), &self.context)?;
-        let found = family.to_sin_cos(&found).substitute(&t, call);
-        // Of the sine and the cosine, the one that may be negative has the sign of the argument.
-        Ok(Some(found.substitute(&sign_name, &u.sign())))
+        let mut f = f.replace(call, &angle);
+        if function == Acosh {
+            let below = self.expanded(&(u - 1))?;
+            f = rewrite(&f, x, &|node| {
+                as_radical(node)
+                    .filter(|(base, _)| **base == below)
+                    .map(|(_, by)| sin.pow(by).pow(2) / (u + 1).pow(by))
+            });
+        }
+        let g = f.substitute(x, &value) * self.derivative(&value, &t)?;
+        let (g, levels) = self.with_plain_sums(&g, &t, family)?;
+        let found =
+            need!(self.integrate(&g, &t)?).try_transform(|node| match family.read(node) {
+                Some((own, ..)) if own.symbols() == [t.clone()].into() => {
+                    family.expand(node, &self.context)
+                }
+                _ => Ok(node.clone()),
+            })?;
+        let found = found.substitute_all(&levels);
+        Ok(Some(
+            rewrite(&found, &t, &|node| {
+                family.read(node).map(|_| family.to_sin_cos(node))
+            })
+            .substitute(&t, call),
+        ))
     }
 
     /// Turns sums that are monomials in the sine and the cosine into those, and takes their roots.
+    /// Also gives the locally constant factors that this brings in.
     fn with_plain_sums(
         &mut self,
         g: &Expr,
         t: &Name,
         family: Family,
-        sign: &Expr,
-    ) -> Result<Expr, Stop> {
+    ) -> Result<(Expr, BTreeMap<Name, Expr>), Stop> {
+        let mut levels = BTreeMap::new();
         let (sin, cos) = family.pair(&t.into());
         let ((s_name, s), (c_name, c)) = (self.fresh(Signs::REAL), self.fresh(Signs::REAL));
+        let back = [(s.clone(), sin.clone()), (c.clone(), cos.clone())];
         let is_monomial = |expr: &Expr| {
             expr.factors().iter().all(|factor| {
                 !factor.base().is_sum() || !(factor.contains(&s_name) || factor.contains(&c_name))
@@ -106,27 +131,31 @@ impl Integrator<'_> {
                 else {
                     return Ok(node.clone());
                 };
-                let (mut outside, mut inside) = (Expr::one(), Expr::one());
-                for factor in base.factors() {
-                    let (own, count) = factor.as_power();
-                    let wave = if own == s { &sin } else { &cos };
-                    let raised = &count * exponent;
-                    match (
-                        own == s || own == c,
-                        self.context.signs(wave).is_positive(),
-                        raised.as_i64(),
-                    ) {
-                        (true, true, _) => outside *= own.pow(raised),
-                        (true, false, Some(raised))
-                            if count.as_i64().is_some_and(|count| count % 2 == 0) =>
-                        {
-                            outside *= own.pow(raised) * sign.pow(raised.rem_euclid(2))
-                        }
-                        _ => inside *= factor,
-                    }
+                let (waves, constant) =
+                    partition(base, |factor| *factor.base() == s || *factor.base() == c);
+                if waves.is_one() || constant.contains(t) {
+                    return Ok(node.clone());
                 }
-                Ok(outside * inside.pow(exponent))
+                let root: Expr = waves
+                    .factors()
+                    .iter()
+                    .map(|wave| wave.base().pow(wave.as_power().1 * exponent))
+                    .product();
+                let is_positive = |wave: &Expr| {
+                    self.context
+                        .signs(if *wave.base() == s { &sin } else { &cos })
+                        .is_positive()
+                };
+                if waves.factors().iter().all(is_positive)
+                    && !self.leans_negative(&constant)
+                    && self.context.field == Field::Real
+                {
+                    return Ok(root * constant.pow(exponent));
+                }
+                let (name, level) = self.fresh(Signs::REAL);
+                levels.insert(name, (node / &root).replace_all(&back));
+                Ok(root * level)
             })?;
-        Ok(plain.replace_all(&[(s, sin), (c, cos)]))
+        Ok((plain.replace_all(&back), levels))
     }
 }

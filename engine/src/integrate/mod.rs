@@ -7,16 +7,21 @@
 
 mod algebraic;
 mod ansatz;
+mod elliptic;
 mod exponential;
 mod finish;
 mod hypergeometric;
 mod inverse;
+mod linear_fractions;
 mod parts;
+mod polylogarithm;
 mod quadratic_root;
 mod rational;
 mod real_factors;
 mod reduction;
+mod rewriting;
 mod roots;
+mod samples;
 mod search;
 mod stepwise;
 mod substitution;
@@ -45,7 +50,7 @@ pub fn antiderivative(
         return Ok(None);
     }
     let mut integrator = Integrator::new(integrand, var, context);
-    let found = integrator.integrate(integrand, var)?;
+    let found = integrator.search(integrand, var)?;
     found
         .map(|formal| finish::finish(&formal, integrand, var, context))
         .transpose()

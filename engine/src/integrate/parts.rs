@@ -1,11 +1,11 @@
-//! Integration by parts, and the dilogarithms in which a logarithm over a linear factor ends.
+//! Integration by parts.
 
 use veracas_parser::Function::{self, *};
 use veracas_parser::Name;
 
 use super::inverse::is_inverse;
 use super::search::{Found, Integrator, is_polynomial, is_rational, need, nodes_with, partition};
-use crate::{Expr, Kind, rational};
+use crate::{Expr, Kind, Stop, rational};
 
 /// Whether differentiating it leads to something plainer.
 fn is_primitive(node: &Expr) -> bool {
@@ -56,7 +56,7 @@ impl Integrator<'_> {
             .is_empty()
         {
             // A polylogarithm of an exponential rises in order as the polynomial falls in degree.
-            let is_rising = rest.any(|node| node.as_exp().is_some());
+            let is_rising = rest.any(|node| matches!(node.kind(), Kind::Call(Polylog, args) if args[1].any(|part| part.as_exp().is_some())));
             if choices.is_empty() || is_rising {
                 choices.insert(0, polynomial);
             }
@@ -69,23 +69,54 @@ impl Integrator<'_> {
         Ok(None)
     }
 
+    /// Chooses the constant of integration in `outer` so that it cancels the one pole of `slope`.
+    fn vanishing_at_pole(&mut self, outer: &Expr, slope: &Expr, x: &Name) -> Result<Expr, Stop> {
+        let rational_part = self.factored(&partition(slope, |factor| is_rational(factor, x)).0)?;
+        let poles = partition(&rational_part, |factor| {
+            factor.contains(x) && factor.as_power().1.looks_negative()
+        })
+        .0;
+        let Some((rate, offset)) = self.linear(&poles.recip(), x)? else {
+            return Ok(outer.clone());
+        };
+        let at_pole = |expr: &Expr| expr.substitute(x, &(-&offset / &rate));
+        let (constant, varying) = outer.split_factors(x);
+        let shifted = match varying.argument_of(Log) {
+            Some(u) if is_polynomial(u, x) => constant * self.shortest(&(u / at_pole(u)))?.log(),
+            _ if is_rational(outer, x) => outer - at_pole(outer),
+            _ => outer.clone(),
+        };
+        Ok(if shifted.is_undefined() {
+            outer.clone()
+        } else {
+            shifted
+        })
+    }
+
     /// `u*V` less the integral of `u'*V`, where `V` is the integral of `f/u`.
     fn parts_with(&mut self, f: &Expr, u: &Expr, x: &Name) -> Found {
-        let is_dead_end =
-            |node: &Expr| matches!(node.kind(), Kind::RootSum { .. } | Kind::Call(Hyp2f1, _));
+        let is_dead_end = |node: &Expr| {
+            matches!(
+                node.kind(),
+                Kind::RootSum { .. }
+                    | Kind::Call(Hyp2f1 | AppellF1 | EllipticE | EllipticF | EllipticPi, _)
+            )
+        };
         let mut outer = need!(
             self.integrate(&(f / u), x)?
                 .filter(|outer| !outer.any(is_dead_end))
         );
-        let slope = self.derivative(u, x)?;
-        // The constant of integration is chosen to cancel a linear denominator.
-        if is_polynomial(&outer, x)
-            && let [pole] =
-                &nodes_with(&slope, x, |node| node.as_power().1.as_i64() == Some(-1))[..]
-            && let Some((slope, offset)) = self.linear(pole.base(), x)?
+        // A logarithm beside other terms is met again under the integral; partial fractions part them.
+        let is_log = |node: &Expr| is_primitive(node) && node.contains(x);
+        if is_rational(&(f / u), x)
+            && outer.any(is_log)
+            && outer.split_factors(x).1.is_sum()
+            && u.any(is_log)
         {
-            outer = &outer - outer.substitute(x, &(-offset / slope));
+            return Ok(None);
         }
+        let slope = self.derivative(u, x)?;
+        outer = self.vanishing_at_pole(&outer, &slope, x)?;
         let (r, rest) = partition(&(&slope * &outer), |factor| is_rational(factor, x));
         let inner = self.factored(&r)? * rest;
         // Terms that are the integrand again move to the other side.
@@ -93,10 +124,9 @@ impl Integrator<'_> {
         let terms = if is_rational(&outer, x) {
             vec![inner]
         } else {
-            self.expanded(&outer)?
-                .terms()
-                .iter()
-                .map(|term| term * &slope)
+            super::finish::grouped(&outer, x)
+                .into_iter()
+                .map(|(functions, by)| functions * by * &slope)
                 .collect()
         };
         for term in terms {
@@ -111,50 +141,5 @@ impl Integrator<'_> {
         Ok(self
             .integrate(&Expr::add(others), x)?
             .map(|rest| (u * outer - rest) / again))
-    }
-
-    /// A logarithm or a polylogarithm over a linear polynomial.
-    pub fn dilogarithm(&mut self, f: &Expr, x: &Name) -> Found {
-        let (r, call) = partition(f, |factor| is_rational(factor, x));
-        let (slope, offset) = need!(self.linear(&r.recip(), x)?);
-        let pole = -offset / &slope;
-        let polylog = |order: Expr, z: &Expr| Expr::call(Polylog, [order, z.clone()]);
-        if let Kind::Call(Polylog, args) = call.kind() {
-            let order = rational::cancel(
-                &(self.derivative(&args[1], x)? / &args[1] / &r),
-                &self.context,
-            )?;
-            return Ok((!order.contains(x) && !args[0].contains(x))
-                .then(|| polylog(&args[0] + 1, &args[1]) / order));
-        }
-        let u = need!(call.argument_of(Log));
-        if self.linear(u, x)?.is_none() {
-            return self.split_logarithm(&r, u, x);
-        }
-        let height = self.expanded(&u.substitute(x, &pole))?;
-        if height.is_zero() {
-            return Ok(Some(call.pow(2) / slope / 2));
-        }
-        let z = self.shortest(&(1 - u / &height))?;
-        // Of the two forms, the one whose dilogarithm is real where `u` is positive.
-        let found = if self.leans_negative(&height) {
-            &call * z.log() + polylog(2.into(), &(u / height))
-        } else {
-            height.log() * r.recip().log() - polylog(2.into(), &z)
-        };
-        Ok(Some(found / slope))
-    }
-
-    /// The logarithm of a product is the sum of those of its factors, plus a step function.
-    fn split_logarithm(&mut self, r: &Expr, u: &Expr, x: &Name) -> Found {
-        let mut logs = Vec::new();
-        for factor in self.factored(u)?.split_factors(x).1.factors() {
-            let (base, exponent) = factor.as_power();
-            need!(self.linear(&base, x)?.filter(|_| !exponent.contains(x)));
-            logs.push(exponent * base.log());
-        }
-        let step = u.log() - Expr::add(logs.clone());
-        let rest = need!(self.integrate(&logs.iter().map(|log| log * r).sum(), x)?);
-        Ok(self.integrate(r, x)?.map(|outer| step * outer + rest))
     }
 }

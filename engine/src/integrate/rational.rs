@@ -5,6 +5,7 @@ use veracas_parser::{Function, Name};
 
 use super::reduction::X;
 use super::search::{Found, Integrator, is_polynomial, is_rational, need};
+use super::table::power_integral;
 use crate::poly::{Poly, RationalFunction};
 use crate::rational::{Kernels, fraction_in};
 use crate::{Expr, Stop};
@@ -17,6 +18,9 @@ impl Integrator<'_> {
             return Ok(None);
         }
         if is_polynomial(f, x) {
+            if let Some(found) = self.with_high_power(f, x)? {
+                return Ok(Some(found));
+            }
             let expanded = self.expanded(f)?;
             return if expanded.is_sum() {
                 self.integrate(&expanded, x)
@@ -24,8 +28,24 @@ impl Integrator<'_> {
                 Ok(None)
             };
         }
+        let (mut kernels, fraction) = need!(fraction_in(f, x, &self.context)?);
+        // Factors that are coprime as polynomials in `i` or `sqrt(2)` may share a root; then a coefficient is undefined.
+        match self.by_partial_fractions(&fraction, &kernels, x)? {
+            Some(found) if found.is_undefined() => {
+                let cleared = need!(kernels.rationalise(&fraction, &self.context)?);
+                self.by_partial_fractions(&cleared, &kernels, x)
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn by_partial_fractions(
+        &mut self,
+        fraction: &RationalFunction,
+        kernels: &Kernels,
+        x: &Name,
+    ) -> Found {
         let budget = self.context.budget;
-        let (kernels, fraction) = need!(fraction_in(f, x, &self.context)?);
         if fraction
             .numerator()
             .degree(X)
@@ -34,7 +54,7 @@ impl Integrator<'_> {
         {
             return Ok(None);
         }
-        self.spend_on(&fraction)?;
+        self.spend_on(fraction)?;
         let (whole, fractions) = fraction.apart(X, budget)?;
         let below = kernels.expr(whole.denominator());
         let powers = whole.numerator().collect(X).into_iter();
@@ -68,10 +88,35 @@ impl Integrator<'_> {
             terms.push(kernels.expr_of_fraction(&exact));
             let numerator = simple.times(&pole.clone().into(), budget)?;
             if !numerator.is_zero() {
-                terms.push(need!(self.over_irreducible(&numerator, pole, &kernels, x)?));
+                terms.push(need!(self.over_irreducible(&numerator, pole, kernels, x)?));
             }
         }
         Ok(Some(Expr::add(terms)))
+    }
+
+    /// A short polynomial times a high power of a linear one, in powers of that.
+    pub fn with_high_power(&mut self, f: &Expr, x: &Name) -> Found {
+        let power = need!(
+            f.factors()
+                .iter()
+                .filter(|factor| factor.base().is_sum())
+                .max_by_key(|factor| factor.as_power().1.as_i64())
+        );
+        let (base, exponent) = power.as_power();
+        let (slope, offset) = need!(self.linear(&base, x)?);
+        let shifted =
+            need!(self.coefficients(&(f / power).substitute(x, &((-offset + x) / &slope)), x)?);
+        if exponent
+            .as_i64()
+            .is_some_and(|exponent| exponent <= shifted.len() as i64)
+        {
+            return Ok(None);
+        }
+        let terms = shifted
+            .iter()
+            .enumerate()
+            .map(|(count, by)| by / &slope * power_integral(&base, &(&exponent + count)));
+        Ok(Some(terms.sum()))
     }
 
     /// The integral of `numerator/pole`, a proper fraction.
@@ -111,10 +156,10 @@ impl Integrator<'_> {
             .times(&inverse, budget)?
             .div_rem(pole, X, budget)?;
         self.spend_on(&residue)?;
+        if let Some(found) = self.over_conjugate_residues(&residue, pole, kernels)? {
+            return Ok(Some(found));
+        }
         let Some(factors) = self.real_factors(&pole_coefficients)? else {
-            if let Some(found) = self.over_conjugate_residues(&residue, pole, kernels)? {
-                return Ok(Some(found));
-            }
             let (polynomial, residue) = (kernels.expr(pole), kernels.expr_of_fraction(&residue));
             let root = Expr::fresh_name("t", &[&polynomial, &residue, &x.into()]);
             let body = residue.substitute(x, &(&root).into()) * (Expr::from(x) - &root).log();
@@ -178,6 +223,9 @@ impl Integrator<'_> {
 
     /// The integral of `1/(a + b*w^2)` in `w`.
     pub fn inverse_square(&mut self, a: &Expr, b: &Expr, w: &Expr) -> Result<Expr, Stop> {
+        if a.is_zero() {
+            return Ok(-(b * w).recip());
+        }
         let ratio = self.factored(&(b / a))?;
         let is_hyperbolic = self.leans_negative(&ratio);
         let scale = self.any_root(&if is_hyperbolic { -ratio } else { ratio }, 2)?;

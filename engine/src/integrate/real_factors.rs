@@ -2,7 +2,8 @@
 //! binomials, quadratics in a power of the variable, and quartics whose resolvent has a rational root.
 
 use super::search::{Integrator, need};
-use crate::{Expr, Signs, Stop};
+use crate::simplify::refine;
+use crate::{Context, Expr, Signs, Stop};
 
 const HIGHEST_DEGREE: usize = 24;
 
@@ -46,7 +47,11 @@ impl Integrator<'_> {
         let factor = |count| match count {
             0 => vec![-&radius],
             _ if count == degree => vec![radius.clone()],
-            _ => conjugate_pair(&radius, &(Expr::pi() * Expr::ratio(count, degree))),
+            _ => conjugate_pair(
+                &radius,
+                &(Expr::pi() * Expr::ratio(count, degree)),
+                &self.context,
+            ),
         };
         Ok(half_turns.map(factor).collect())
     }
@@ -72,7 +77,13 @@ impl Integrator<'_> {
         }
         let (radius, angle) = (self.any_root(&modulus, half)?, (-p / &modulus / 2).acos());
         Ok((0..half)
-            .map(|turn| conjugate_pair(&radius, &((&angle + Expr::pi() * (2 * turn)) / half)))
+            .map(|turn| {
+                conjugate_pair(
+                    &radius,
+                    &((&angle + Expr::pi() * (2 * turn)) / half),
+                    &self.context,
+                )
+            })
             .collect())
     }
 
@@ -146,6 +157,6 @@ impl Integrator<'_> {
     }
 }
 
-fn conjugate_pair(radius: &Expr, angle: &Expr) -> Vec<Expr> {
-    vec![radius.pow(2), radius * angle.cos() * -2]
+fn conjugate_pair(radius: &Expr, angle: &Expr, context: &Context) -> Vec<Expr> {
+    vec![radius.pow(2), radius * refine(&angle.cos(), context) * -2]
 }

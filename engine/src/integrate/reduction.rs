@@ -26,13 +26,29 @@ impl Integrator<'_> {
         x: &Name,
     ) -> Result<(Expr, Expr), Stop> {
         let mut kernels = Kernels::with_variables(&[x.into()], &[r, log_derivative]);
-        let r = kernels.reduced_fraction(r, &self.context)?;
-        let log_derivative = kernels.reduced_fraction(log_derivative, &self.context)?;
+        let r = self.with_real_denominator(r, &mut kernels)?;
+        let log_derivative = self.with_real_denominator(log_derivative, &mut kernels)?;
         let (exact, rest) = self.reduce(r, &log_derivative)?;
         Ok((
             kernels.expr_of_fraction(&exact),
             kernels.expr_of_fraction(&rest),
         ))
+    }
+
+    /// With no `i` below the line, where it could hide a common root of two factors.
+    pub fn with_real_denominator(
+        &self,
+        r: &Expr,
+        kernels: &mut Kernels,
+    ) -> Result<RationalFunction, Stop> {
+        let fraction = kernels.reduced_fraction(r, &self.context)?;
+        Ok(if r.has_i() {
+            kernels
+                .rationalise(&fraction, &self.context)?
+                .unwrap_or(fraction)
+        } else {
+            fraction
+        })
     }
 
     pub fn reduce(

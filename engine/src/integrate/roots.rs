@@ -60,6 +60,19 @@ impl Integrator<'_> {
         Ok(None)
     }
 
+    /// A square root times an exponential leads to the error functions, which are real on both sides.
+    pub fn root_beside_exponential(&mut self, f: &Expr, x: &Name) -> Found {
+        let has_exponential = f
+            .factors()
+            .iter()
+            .any(|factor| factor.as_power().1.contains(x));
+        if has_exponential && matches!(radicands(f, x)[..], [(_, 2)]) {
+            self.root_of_linear(f, x)
+        } else {
+            Ok(None)
+        }
+    }
+
     /// Brings each rational radicand to lowest terms, and takes positive powers of `t` out of it.
     fn with_plain_radicands(&self, g: &Expr, t: &Name) -> Result<Expr, Stop> {
         let g = g.try_transform(|node| match as_radical(node) {

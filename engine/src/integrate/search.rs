@@ -5,11 +5,12 @@ use veracas_numeric::Rational;
 use veracas_parser::Name;
 
 use crate::rational::{self, Kernels};
+use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::simplify::is_too_big;
 use crate::{Context, Expr, Kind, Signs, Stop, derivative, distribute};
 
 /// The total size of the integrands that one search may take up.
-const WORK: usize = 12_000;
+const WORK: usize = 8_000;
 /// What an integrand costs beyond its size.
 const WORK_PER_INTEGRAND: usize = 12;
 const DEEPEST: usize = 24;
@@ -40,6 +41,8 @@ pub(super) struct Integrator<'a> {
     work: usize,
     depth: usize,
     names: usize,
+    /// Whether answers may use `i` and the elliptic and hypergeometric functions.
+    pub is_bold: bool,
 }
 
 impl<'a> Integrator<'a> {
@@ -55,15 +58,29 @@ impl<'a> Integrator<'a> {
                 hopeful.assume_signs(&parameter, Signs::POSITIVE);
             }
         }
-        let work = WORK + 2 * WORK_PER_INTEGRAND * integrand.size();
+
         Self {
             context: context.clone(),
             hopeful,
             known: FxHashMap::default(),
-            work,
+            work: 0,
             depth: 0,
             names: 0,
+            is_bold: false,
         }
+    }
+
+    /// Looks for a plain answer first, and only then for a bold one.
+    pub fn search(&mut self, f: &Expr, x: &Name) -> Found {
+        for is_bold in [false, true] {
+            self.is_bold = is_bold;
+            self.work = WORK + 2 * WORK_PER_INTEGRAND * f.size();
+            self.known.retain(|_, found| found.is_some());
+            if let Some(found) = self.integrate(f, x)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
 
     pub fn integrate(&mut self, f: &Expr, x: &Name) -> Found {
@@ -128,29 +145,60 @@ impl<'a> Integrator<'a> {
     }
 
     fn by_any_method(&mut self, f: &Expr, x: &Name) -> Found {
-        let methods: [Method; 20] = [
+        let first: [Method; 8] = [
             Self::stepwise,
+            Self::inverse_of_direct,
+            Self::exponential_of_inverse,
             Self::power_of_variable,
             Self::power_rule,
             Self::rational,
-            Self::wave,
             Self::algebraic,
             Self::hyperexponential,
-            Self::trigonometric,
-            Self::exponential,
-            Self::derivative_divides,
-            Self::root_of_linear,
-            Self::dilogarithm,
-            Self::inverse_function,
-            Self::by_parts,
-            Self::multiplied_out,
-            Self::rationalised,
-            Self::by_ansatz,
-            Self::euler,
-            Self::logarithm_as_variable,
-            Self::hypergeometric,
         ];
-        self.first_of(&methods, f, x)
+        let rest: &[Method] = if self.log_derivative(f, x)?.is_some() {
+            // Its reduction has shown that no method for elementary integrals will serve, but for a change of curve.
+            &[
+                Self::exponential,
+                Self::root_beside_exponential,
+                Self::power_inside,
+                Self::hypergeometric,
+                Self::multiplied_out,
+                Self::split_powers,
+                Self::inner_fraction,
+                Self::inverse_function,
+            ]
+        } else if is_of_waves(f, x) {
+            &[
+                Self::trigonometric,
+                Self::exponential,
+                Self::derivative_divides,
+                Self::multiplied_out,
+            ]
+        } else {
+            &[
+                Self::wave,
+                Self::trigonometric,
+                Self::exponential,
+                Self::derivative_divides,
+                Self::root_of_linear,
+                Self::dilogarithm,
+                Self::logarithm_as_variable,
+                Self::inverse_function,
+                Self::by_parts,
+                Self::multiplied_out,
+                Self::polynomial_times_exponential_fraction,
+                Self::rationalised,
+                Self::by_ansatz,
+                Self::euler,
+                Self::split_powers,
+                Self::inner_fraction,
+                Self::over_each_root,
+                Self::exponential_with_envelope,
+                Self::power_inside,
+                Self::through_complex_exponentials,
+            ]
+        };
+        self.first_of(&[&first, rest].concat(), f, x)
     }
 
     fn first_of(&mut self, methods: &[Method<'a>], f: &Expr, x: &Name) -> Found {
@@ -158,7 +206,9 @@ impl<'a> Integrator<'a> {
             return Ok(None);
         }
         if is_too_big(f) {
-            return self.power_rule(f, x);
+            return self
+                .power_rule(f, x)?
+                .map_or_else(|| self.with_high_power(f, x), |found| Ok(Some(found)));
         }
         for method in methods {
             let found = Stop::attempt(method(self, f, x))?.flatten();
@@ -247,19 +297,42 @@ impl<'a> Integrator<'a> {
         let fraction = kernels.reduced_fraction(constant, &self.context)?;
         for factor in kernels.factored(&fraction, &self.context)?.factors() {
             let (base, exponent) = factor.as_power();
+            // A square root is cleared from the denominator.
+            let whole = |count: i64| {
+                if order == 2 {
+                    count.div_euclid(2)
+                } else {
+                    count / order
+                }
+            };
             let count = exponent
                 .as_i64()
                 .filter(|_| !base.is_number())
-                .map_or(0, |count| count / order);
+                .map_or(0, whole);
             outside.push(base.pow(count));
             inside.push(base.pow(exponent - count * order));
         }
         let inside = Expr::mul(inside);
+        let inside = std::cmp::min_by_key(self.expanded(&inside)?, inside, crate::simplify::cost);
         let root = match order % 2 {
             1 if self.leans_negative(&inside) => -(-inside).pow(Expr::ratio(1, order)),
             _ => inside.pow(Expr::ratio(1, order)),
         };
         Ok(Expr::mul(outside) * root)
+    }
+}
+
+/// Whether `x` occurs only in the linear arguments of circular and hyperbolic functions.
+fn is_of_waves(expr: &Expr, x: &str) -> bool {
+    match CIRCULAR.read(expr).or(HYPERBOLIC.read(expr)) {
+        Some((angle, ..)) => is_linear(angle, x),
+        None => {
+            expr.as_symbol().is_none_or(|name| &**name != x)
+                && expr
+                    .children()
+                    .iter()
+                    .all(|child| !child.contains(x) || is_of_waves(child, x))
+        }
     }
 }
 

@@ -1,19 +1,21 @@
 //! Substitutions that need no class: a part whose derivative divides the integrand, a power of the
-//! variable, and rewriting a product as a sum.
+//! variable, a linear or Möbius argument, and a logarithm.
 
 use veracas_parser::{Function, Name};
 
 use super::search::{
-    Found, Integrator, common_measure, is_rational, need, nodes_with, partition, rewrite,
+    Found, Integrator, common_measure, is_polynomial, is_rational, need, nodes_with, partition,
+    rewrite,
 };
 use super::table::power_integral;
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
-use crate::rewrite::hyperbolic_to_exp;
+
 use crate::simplify::is_too_big;
 use crate::{Expr, Kind, Signs, Stop, rational};
 
 const MOST_CANDIDATES: usize = 10;
-const MOST_TERMS: usize = 120;
+
+type CommonPower = (Expr, Vec<(Expr, Expr)>, Name);
 
 impl Integrator<'_> {
     /// `u^p` times a multiple of the derivative of `u`.
@@ -41,9 +43,20 @@ impl Integrator<'_> {
 
     /// `t = x^k`, where `x*f` has `x` only in powers of that.
     pub fn power_of_variable(&mut self, f: &Expr, x: &Name) -> Found {
-        let (variable, scaled) = (Expr::from(x), f * x);
+        let scaled = f * x;
+        let (unit, pairs, t) = need!(self.common_power(&scaled, x)?);
+        self.integrate_then_put(
+            &(scaled.replace_all(&pairs) / &t / &unit),
+            &t,
+            &Expr::from(x).pow(unit),
+        )
+    }
+
+    /// An exponent `k` other than 1, each power of `x` in `expr` as one of `t = x^k`, and `t`.
+    fn common_power(&mut self, expr: &Expr, x: &Name) -> Result<Option<CommonPower>, Stop> {
+        let variable = Expr::from(x);
         let mut powers = Vec::new();
-        scaled.descend(|node| {
+        expr.descend(|node| {
             let is_power = *node.base() == variable;
             if is_power && !powers.contains(node) {
                 powers.push(node.clone());
@@ -56,7 +69,7 @@ impl Integrator<'_> {
         }
         let (mut unit, mut multiples) = need!(common_measure(&exponents, &self.context)?);
         // A negative power serves only if it is what the functions and the radicands hold.
-        let inner = partition(&scaled, |factor| *factor.base() == variable).1;
+        let inner = partition(expr, |factor| *factor.base() == variable).1;
         let is_inverted = !is_rational(&inner, x)
             && powers
                 .iter()
@@ -77,13 +90,11 @@ impl Integrator<'_> {
         } else {
             Signs::POSITIVE
         });
-        let pairs: Vec<_> = powers
+        let pairs = powers
             .into_iter()
             .zip(multiples)
-            .map(|(power, multiple)| (power, symbol.pow(multiple)))
-            .collect();
-        let g = scaled.replace_all(&pairs) / &symbol / &unit;
-        self.integrate_then_put(&g, &t, &variable.pow(unit))
+            .map(|(power, multiple)| (power, symbol.pow(multiple)));
+        Ok(Some((unit, pairs.collect(), t)))
     }
 
     pub fn derivative_divides(&mut self, f: &Expr, x: &Name) -> Found {
@@ -119,35 +130,71 @@ impl Integrator<'_> {
         Ok(None)
     }
 
-    /// As a sum: by multiplying out, by product-to-sum formulas, or by partial fractions.
-    pub fn multiplied_out(&mut self, f: &Expr, x: &Name) -> Found {
-        let (r, rest) = partition(f, |factor| is_rational(factor, x));
-        let fractions = rational::apart(&r, x, &self.context)?;
-        let mut forms = vec![
-            fractions.terms().iter().map(|term| term * &rest).sum(),
-            self.expanded(f)?,
-        ];
-        for family in [CIRCULAR, HYPERBOLIC]
-            .into_iter()
-            .filter(|family| family.occurs_in(f))
-        {
-            forms.insert(
-                0,
-                self.expanded(&family.linearise(&family.to_sin_cos(f), &self.context)?)?,
-            );
-        }
-        if HYPERBOLIC.occurs_in(f) {
-            forms.push(self.expanded(&hyperbolic_to_exp(f))?);
-        }
-        for form in forms {
-            if form.split_factors(x).1 != *f
-                && form.terms().len() <= MOST_TERMS
-                && let Some(found) = self.integrate(&form, x)?
-            {
-                return Ok(Some(found));
+    /// `t = x^n`, where every `x` inside a sum or a function is in a power of that. Outside, any power may stand.
+    pub fn power_inside(&mut self, f: &Expr, x: &Name) -> Found {
+        let variable = Expr::from(x);
+        let (outer, inner) = partition(f, |factor| {
+            *factor.base() == variable && !factor.as_power().1.contains(x)
+        });
+        let (unit, pairs, t) = need!(self.common_power(&inner, x)?);
+        let count = if outer.is_one() {
+            Expr::zero()
+        } else {
+            outer.as_power().1
+        };
+        let g = inner.replace_all(&pairs)
+            * Expr::from(&t).pow(self.expanded(&((count + 1) / &unit - 1))?)
+            / &unit;
+        let found = need!(self.integrate(&g, &t)?);
+        let back = |node: &Expr| {
+            (node.base().as_symbol() == Some(&t))
+                .then(|| {
+                    self.expanded(&(node.as_power().1 * &unit))
+                        .ok()
+                        .map(|exponent| variable.pow(exponent))
+                })
+                .flatten()
+        };
+        Ok(Some(rewrite(&found, &t, &back)))
+    }
+
+    /// `t = u`, where `u` is linear or Möbius and is the base of a fractional power or inside a logarithm.
+    pub fn inner_fraction(&mut self, f: &Expr, x: &Name) -> Found {
+        let mut inner = Vec::new();
+        for node in nodes_with(f, x, |node| {
+            matches!(node.kind(), Kind::Call(..)) || node.as_power().1.contains(x)
+        }) {
+            let mut core = need!(node.children().last().copied()).clone();
+            while !is_rational(&core, x) || matches!(core.kind(), Kind::Pow(..)) {
+                let next = core.split_terms(x).1.split_factors(x).1.base().clone();
+                if next == core {
+                    break;
+                }
+                core = next;
             }
+            inner.push(core.split_factors(x).1);
         }
-        Ok(None)
+        let u = need!(
+            inner
+                .first()
+                .filter(|u| u.as_symbol().is_none() && is_rational(u, x))
+        );
+        let (t, symbol) = self.fresh(Signs::REAL);
+        let (above, below) = rational::numerator_denominator(u, &self.context)?;
+        let (slope, offset) = need!(self.linear(&(above - below * &symbol), x)?);
+        let value = -offset / slope;
+        let g = rewrite(f, x, &|node| {
+            let (constant, varying) = node.split_factors(x);
+            if varying == *u {
+                Some(constant * &symbol)
+            } else {
+                node.as_symbol().map(|_| value.clone())
+            }
+        });
+        let (r, rest) = partition(&(g * self.derivative(&value, &t)?), |factor| {
+            is_rational(factor, &t)
+        });
+        self.integrate_then_put(&(self.factored(&r)? * rest), &t, u)
     }
 
     /// `t = log(u)` for a linear `u`, or `log(c*u^n)`, which is linear in that up to a step function.
@@ -155,6 +202,10 @@ impl Integrator<'_> {
         let [log] = &nodes_with(f, x, |node| node.argument_of(Function::Log).is_some())[..] else {
             return Ok(None);
         };
+        // A polynomial in the logarithm is for integration by parts.
+        if is_polynomial(&f.replace(log, &Expr::symbol("#")), "#") {
+            return Ok(None);
+        }
         let (u, exponent) = need!(log.argument_of(Function::Log))
             .split_factors(x)
             .1
@@ -171,7 +222,7 @@ impl Integrator<'_> {
             / slope
             / &exponent;
         let g = crate::simplify::refine(
-            &super::exponential::split_powers(&g, &t, &self.context),
+            &super::exponential::split_growth(&g, &t, &self.context),
             &self.context,
         );
         let found = need!(self.integrate_then_put(&g, &t, log)?);

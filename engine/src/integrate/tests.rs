@@ -127,7 +127,8 @@ fn exponentials_logarithms_and_inverses() {
 #[test]
 fn special_functions() {
     check(
-        "x^2*exp(-x^2); exp(x)/x^2; sin(x)/x; cos(x)/(x + 1)^2; sin(x^2); x/log(x); log(x)/(1 + x); x/(1 + exp(x)); sqrt(1 + x^4); erf(x)",
+        "x^2*exp(-x^2); exp(x)/x^2; sin(x)/x; cos(x)/(x + 1)^2; sin(x^2); x/log(x); log(x)/(1 + x); x/(1 + exp(x)); sqrt(1 + x^4); erf(x);
+        sqrt(1 + x^3); sqrt(2 + cos(x)); 1/sqrt((1 - x^2)*(3 + x^2)); (1 + x^2)^(1/3); x*tan(x); log(x)^2/(1 + x); sqrt(x)*exp(x)",
     );
 }
 

@@ -4,7 +4,8 @@
 use veracas_parser::Name;
 
 use super::search::{
-    Found, Integrator, common_measure, is_polynomial, is_rational, need, nodes_with, rewrite,
+    Found, Integrator, common_measure, is_polynomial, is_rational, need, nodes_with, partition,
+    rewrite,
 };
 use crate::poly::{Poly, RationalFunction};
 use crate::rational::Kernels;
@@ -31,6 +32,22 @@ struct Chart {
     other_back: Expr,
     square: Expr,
     is_tangent: bool,
+}
+
+/// How many poles, with multiplicity, partial fractions would have to part.
+fn poles_apart_from_zero(g: &Expr, t: &Name) -> i64 {
+    let order = |factor: &Expr| {
+        factor
+            .as_power()
+            .1
+            .as_i64()
+            .filter(|_| factor.base().is_sum() && factor.contains(t))
+    };
+    g.factors()
+        .iter()
+        .filter_map(order)
+        .map(|order| (-order).max(0))
+        .sum()
 }
 
 impl Integrator<'_> {
@@ -125,7 +142,7 @@ impl Integrator<'_> {
                     .map(|g| (g, chart)),
             );
         }
-        exact.sort_by_key(|(g, chart)| (!is_polynomial(g, &chart.t), g.size()));
+        exact.sort_by_key(|(g, chart)| (poles_apart_from_zero(g, &chart.t), g.size()));
         for (g, chart) in exact {
             if let Some(found) = self.integrate(&g, &chart.t)? {
                 return self
@@ -220,18 +237,20 @@ impl Integrator<'_> {
         } else {
             (chart.square.clone(), 1)
         };
-        let even = self.eliminate_inside(&chart.g, &chart.other, &chart.square)?;
-        if !even.factors().iter().all(|factor| {
-            is_rational(factor, &chart.other)
-                || factor
-                    .base()
-                    .factors()
-                    .iter()
-                    .all(|part| !part.base().is_sum() || !part.contains(&chart.other))
-        }) {
+        let inner = self.eliminate_inside(&chart.g, &chart.other, &chart.square)?;
+        let (r, roots) = partition(&inner, |factor| is_rational(factor, &chart.other));
+        if roots.any(|node| node.is_sum() && node.contains(&chart.other)) {
             return Ok(None);
         }
-        let g = even.substitute(&chart.other, &(&sign * radicand.pow(Expr::ratio(half, 2))));
+        let (other, mirrored) = (
+            Expr::from(&chart.other),
+            r.substitute(&chart.other, &-Expr::from(&chart.other)),
+        );
+        let even = need!(self.eliminate(&((&r + &mirrored) / 2), &chart.other, &chart.square)?);
+        let odd =
+            need!(self.eliminate(&((r - mirrored) / &other / 2), &chart.other, &chart.square)?);
+        let g = (even * &roots + odd * other * roots)
+            .substitute(&chart.other, &(&sign * radicand.pow(Expr::ratio(half, 2))));
         let without_squares = |expr: &Expr| {
             rewrite(expr, &sign_name, &|node| match node.kind() {
                 Kind::Pow(base, exponent) if *base == sign => {

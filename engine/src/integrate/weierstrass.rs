@@ -3,7 +3,7 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, is_rational, need};
+use super::search::{Found, Integrator, is_rational, need, rewrite};
 use super::trigonometric::Circular;
 use crate::rewrite::angles::{CIRCULAR, Family};
 use crate::{Expr, Signs, Stop};
@@ -58,18 +58,29 @@ impl Integrator<'_> {
         }
         let rest = Expr::add(rest);
         let in_waves = if family == CIRCULAR {
-            self.in_double_angle(&rest, t, angle)?
+            self.in_waves(&rest, t, angle)?
         } else {
             None
         };
-        Ok(Expr::add(terms)
-            + in_waves.unwrap_or_else(|| rest.substitute(t, &angle.apply(family.tan))))
+        let in_tangent = || {
+            rewrite(&rest, t, &|node| match node.as_power() {
+                (base, exponent) if base.as_symbol().is_some() && exponent.looks_negative() => {
+                    Some(angle.apply(family.cot).pow(-exponent))
+                }
+                _ => node.as_symbol().map(|_| angle.apply(family.tan)),
+            })
+        };
+        Ok(Expr::add(terms) + in_waves.unwrap_or_else(in_tangent))
     }
 
     /// `atan(p*tan(angle) + q)` up to a step function, as the angle plus a periodic function.
     fn continuous_arctangent(&mut self, u: &Expr, t: &Name, angle: &Expr) -> Found {
         let (p, q) = need!(self.linear(u, t)?);
-        let sign = if self.leans_negative(&p) { -1 } else { 1 };
+        let sign = match self.context.signs(&p) {
+            Signs::POSITIVE => 1,
+            Signs::NEGATIVE => -1,
+            _ => return Ok(None),
+        };
         let (p, q) = (p * sign, q * sign);
         let (sin, cos) = CIRCULAR.pair(&(angle * 2));
         let (even, odd) = (1 - &p * &p + &q * &q, &p * &q * 2);
@@ -103,32 +114,34 @@ impl Integrator<'_> {
         Ok(Some(form.log() - cos.log() * degree))
     }
 
-    /// A rational function that is finite where the tangent is not, in waves of twice the angle.
-    fn in_double_angle(&mut self, r: &Expr, t: &Name, angle: &Expr) -> Found {
+    /// A rational function that is finite where the tangent is not, in the sine and the cosine.
+    fn in_waves(&mut self, r: &Expr, t: &Name, angle: &Expr) -> Found {
         if !is_rational(r, t) {
             return Ok(None);
         }
         let (above, below) = crate::rational::numerator_denominator(r, &self.context)?;
-        let (above, below) = (
-            need!(self.coefficients(&above, t)?),
-            need!(self.coefficients(&below, t)?),
-        );
-        if above.len() > below.len() {
+        let degree = need!(self.coefficients(&below, t)?).len() - 1;
+        let (constant, poles) = self.factored(&below)?.split_factors(t);
+        let above = need!(self.coefficients(&above, t)?);
+        if above.len() > degree + 1 || poles.base().as_symbol().is_some() {
             return Ok(None);
         }
         let (sin, cos) = CIRCULAR.pair(angle);
-        let form = |coefficients: &[Expr]| {
-            let form = coefficients
+        let form = |coefficients: &[Expr], degree: usize| {
+            let form: Expr = coefficients
                 .iter()
                 .enumerate()
-                .map(|(power, by)| by * sin.pow(power) * cos.pow(below.len() - 1 - power))
+                .map(|(power, by)| by * sin.pow(power) * cos.pow(degree - power))
                 .sum();
-            if below.len() % 2 == 1 {
-                CIRCULAR.linearise(&form, &self.context)
-            } else {
-                Ok(form)
-            }
+            let linear = CIRCULAR.linearise(&form, &self.context)?;
+            Ok::<_, Stop>(std::cmp::min_by_key(linear, form, crate::simplify::cost))
         };
-        Ok(Some(form(&above)? / form(&below)?))
+        let mut quotient = form(&above, degree)? / constant;
+        for pole in poles.symbolic_factors() {
+            let coefficients = need!(self.coefficients(pole.base(), t)?);
+            quotient =
+                quotient / form(&coefficients, coefficients.len() - 1)?.pow(pole.as_power().1);
+        }
+        Ok(Some(quotient))
     }
 }
