@@ -77,7 +77,7 @@ impl Comparison {
 
     /// What is really compared: the sides, their derivatives, or the sets that `±` makes.
     pub fn sides(&self, budget: &Budget) -> Result<[Syntax; 2], Refusal> {
-        let (left, right) = (unfold(&self.left, budget)?, unfold(&self.right, budget)?);
+        let [left, right] = crate::unfold::sides(&self.left, &self.right, budget)?;
         let sides = [&left, &right];
         if let Some(var) = &self.up_to_constant {
             return Ok([

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{Budget, CompileError, Effort, Exhausted, Field, Outcome, Rational, Tape};
-use veracas_parser::{Composite, Node, Syntax};
+use veracas_parser::{Composite, Node, Relation, Syntax};
 
 use self::array::{Array, describe};
 use crate::answer::Refusal;
@@ -33,6 +33,20 @@ pub(crate) fn unfold(syntax: &Syntax, budget: &Budget) -> Result<Syntax, Refusal
         done: BTreeMap::new(),
     }
     .visit(syntax)
+}
+
+/// Two sides, unfolded as they would be in one relation, where `0` may be the zero vector.
+pub(crate) fn sides(
+    left: &Syntax,
+    right: &Syntax,
+    budget: &Budget,
+) -> Result<[Syntax; 2], Refusal> {
+    let relation = unfold(
+        &left.clone().compare(Relation::Equal, right.clone()),
+        budget,
+    )?;
+    let sides = relation.children();
+    Ok([sides[0].clone(), sides[1].clone()])
 }
 
 /// The value of a constant formula, if rigorous arithmetic finds it exactly.
