@@ -1,5 +1,7 @@
 //! [`Syntax`] to code for other systems and languages.
 
+mod calculus;
+mod calls;
 mod identifiers;
 mod logic;
 mod printer;

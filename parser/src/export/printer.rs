@@ -1,15 +1,15 @@
-//! Arithmetic, calls and calculus, in each target's spelling.
+//! Numbers, arithmetic and lists, in each target's spelling.
 
 use std::collections::BTreeSet;
 
 use super::Inexpressible;
 use super::Target::{self, C, Maxima, Python, Rust, Sympy, Wolfram};
 use super::identifiers::Identifiers;
-use super::vocabulary::{self, Spelling};
+use super::vocabulary;
 use crate::callee::small_integer;
 use crate::code::define;
 use crate::fault::MAX_BYTES;
-use crate::{Constant, Factor, Function, Name, Node, Number, Side, Syntax};
+use crate::{Constant, Factor, Function, Node, Number, Syntax};
 
 pub(super) type Written = Result<Text, Inexpressible>;
 
@@ -65,9 +65,9 @@ pub(super) struct Printed {
 
 pub(super) struct Printer<'a> {
     pub target: Target,
-    identifiers: &'a Identifiers,
+    pub identifiers: &'a Identifiers,
     library: BTreeSet<&'static str>,
-    is_complex: bool,
+    pub is_complex: bool,
     pub in_condition: bool,
     /// Leaves written so far. Formulas that repeat an argument could double them at each level.
     leaves: usize,
@@ -320,161 +320,6 @@ impl<'a> Printer<'a> {
         ))
     }
 
-    /// Rust calls a method only on a value whose type it already knows, as it does a variable's.
-    fn method(&mut self, name: &str, receiver: &Syntax, mut rest: Vec<String>) -> Written {
-        let code = self.write(receiver)?.code;
-        if matches!(receiver.node(), Node::Variable(_)) {
-            return Ok(Text::atom(format!("{code}.{name}({})", rest.join(", "))));
-        }
-        rest.insert(0, code);
-        Ok(Text::atom(format!("f64::{name}({})", rest.join(", "))))
-    }
-
-    fn call(&mut self, function: Function, args: &[Syntax]) -> Written {
-        let (target, are_counts) = (
-            self.target,
-            args.iter().all(|arg| small_integer(arg).is_some()),
-        );
-        let in_cmath = vocabulary::for_complex_numbers(function)
-            .filter(|_| self.is_complex && target == Python);
-        let spelling = match (function, target, args) {
-            _ if in_cmath.is_some() => in_cmath.map(Spelling::Name),
-            (Function::Log, Python | C | Rust, [x, base])
-                if matches!(small_integer(base), Some(2 | 10)) =>
-            {
-                let names = if target == Python {
-                    ["math.log2", "math.log10"]
-                } else {
-                    ["log2", "log10"]
-                };
-                return self.named_call(
-                    names[usize::from(small_integer(base) == Some(10))],
-                    std::slice::from_ref(x),
-                );
-            }
-            (Function::RealRoot, Python | C | Rust | Maxima, [_, index])
-                if small_integer(index).is_some() =>
-            {
-                let is_odd = small_integer(index).is_some_and(|index| index % 2 == 1);
-                Some(Spelling::Formula(if is_odd {
-                    "sign(a)*abs(a)^(1/b)"
-                } else {
-                    "a^(1/b)"
-                }))
-            }
-            (Function::Min | Function::Max, C | Rust, [_, _, _, ..]) => {
-                let part = |half: &[Syntax]| {
-                    if let [only] = half {
-                        only.clone()
-                    } else {
-                        Syntax::call(function, half)
-                    }
-                };
-                let (left, right) = args.split_at(args.len() / 2);
-                return self.call(function, &[part(left), part(right)]);
-            }
-            (Function::Mod, Python, [a, b]) => {
-                let (a, b) = (
-                    self.write(a)?.within(Hold::Product),
-                    self.write(b)?.within(Hold::Product),
-                );
-                // A sign before it must not attach to `a` alone.
-                return Ok(Text::new(format!("{a} % {b}"), Hold::Relation));
-            }
-            (Function::Re | Function::Im | Function::Conjugate, Python, [z]) => {
-                let member = match function {
-                    Function::Re => "real",
-                    Function::Im => "imag",
-                    _ => "conjugate()",
-                };
-                return Ok(Text::atom(format!(
-                    "{}.{member}",
-                    self.write(z)?.within(Hold::Atom)
-                )));
-            }
-            (Function::Sign, Python, _) if self.is_complex => {
-                Some(Spelling::Formula("piecewise((0, a = 0), (a/abs(a), true))"))
-            }
-            (Function::Factorial, Python, _) if are_counts => {
-                Some(Spelling::Name("math.factorial"))
-            }
-            (Function::Binomial, Python, _) if are_counts => Some(Spelling::Name("math.comb")),
-            (Function::Gcd, Sympy | Maxima, [_, _]) if are_counts => Some(Spelling::Name("gcd")),
-            (Function::Lcm, Sympy | Maxima, [_, _]) if are_counts => Some(Spelling::Name("lcm")),
-            _ => vocabulary::spelling(function, args.len(), target),
-        };
-        match (spelling, args) {
-            (Some(Spelling::Name(name @ ("hyper" | "hypergeometric"))), _) => {
-                let args = self.all(args)?;
-                Ok(self.applied(
-                    name,
-                    &[
-                        format!("[{}]", args[..2].join(", ")),
-                        format!("[{}]", args[2]),
-                        args[3].clone(),
-                    ],
-                ))
-            }
-            (Some(Spelling::Name(name @ ("li" | "psi"))), [order, x]) => Ok(Text::atom(format!(
-                "{}[{}]({})",
-                self.word(name),
-                self.write(order)?.code,
-                self.write(x)?.code
-            ))),
-            (Some(Spelling::Name(name)), _) => self.named_call(name, args),
-            (Some(Spelling::Reversed(name)), _) => self.call_of(name, args.iter().rev()),
-            (Some(Spelling::Formula(formula)), _) => self.by_formula(formula, args),
-            (None, _) => lacks(format!("the function `{}`", function.name())),
-        }
-    }
-
-    fn named_call(&mut self, name: &'static str, args: &[Syntax]) -> Written {
-        match args {
-            [receiver, rest @ ..] if self.target == Rust => {
-                let rest = self.all(rest)?;
-                self.method(name, receiver, rest)
-            }
-            _ => self.call_of(name, args),
-        }
-    }
-
-    fn unknown(&mut self, name: &Name, primes: u32, args: &[Syntax]) -> Written {
-        if self.target.is_numeric() {
-            return lacks(format!("the unknown function `{name}`"));
-        }
-        if primes > 0 && self.target != Wolfram {
-            let Some([Node::Variable(var)]) = <&[Syntax; 1]>::try_from(args)
-                .ok()
-                .map(|[arg]| [arg.node()])
-            else {
-                return lacks(format!("primes with no variable; write `{name}'(x)`"));
-            };
-            let body = Node::Unknown {
-                name: name.clone(),
-                primes: 0,
-                args: args.to_vec(),
-            }
-            .into();
-            return self.write(
-                &Node::Derivative {
-                    body,
-                    var: var.clone(),
-                    order: primes,
-                }
-                .into(),
-            );
-        }
-        let (head, args) = (
-            self.identifiers.of(name).to_owned() + &"'".repeat(primes as usize),
-            self.all(args)?.join(", "),
-        );
-        Ok(Text::atom(match self.target {
-            Wolfram if args.is_empty() => head,
-            Wolfram => format!("{head}[{args}]"),
-            _ => format!("{head}({args})"),
-        }))
-    }
-
     fn list(&mut self, items: &[Syntax]) -> Written {
         let is_matrix =
             !items.is_empty() && items.iter().all(|row| matches!(row.node(), Node::List(_)));
@@ -485,110 +330,5 @@ impl<'a> Printer<'a> {
             Wolfram | C => Text::atom(format!("{{{}}}", items.join(", "))),
             _ => Text::atom(format!("[{}]", items.join(", "))),
         })
-    }
-
-    fn calculus(&mut self, syntax: &Syntax) -> Written {
-        let target = self.target;
-        let (var, names, kind) = match syntax.node() {
-            Node::Derivative { var, .. } => (
-                var,
-                ["diff", "D", "diff"],
-                "derivatives; call `differentiate` first",
-            ),
-            Node::Integral { var, .. } => (
-                var,
-                ["integrate", "Integrate", "integrate"],
-                "integrals; call `integrate` first",
-            ),
-            Node::Limit { var, .. } => (
-                var,
-                ["limit", "Limit", "limit"],
-                "limits; call `limit` first",
-            ),
-            Node::Iterated {
-                var,
-                product: false,
-                ..
-            } => (
-                var,
-                ["Sum", "Sum", "sum"],
-                "sums over an index; call `sum` first",
-            ),
-            Node::Iterated { var, .. } => (
-                var,
-                ["Product", "Product", "product"],
-                "products over an index; call `sum` first",
-            ),
-            _ => return lacks("this operation"),
-        };
-        let var = self.identifiers.of(var).to_owned();
-        if let (
-            Python,
-            Node::Iterated {
-                body,
-                from,
-                to,
-                product,
-                ..
-            },
-        ) = (target, syntax.node())
-            && !crate::callee::is_infinite(to)
-            && !crate::callee::is_infinite(from)
-        {
-            let (body, from, to) = (
-                self.write(body)?.within(Hold::Choice),
-                self.write(from)?.code,
-                self.write(to)?.within(Hold::Relation),
-            );
-            let terms = format!(
-                "{body} for {var} in {}({from}, {to} + 1)",
-                self.word("range")
-            );
-            return Ok(self.applied(if *product { "math.prod" } else { "sum" }, &[terms]));
-        }
-        let Some(name) = [Sympy, Wolfram, Maxima]
-            .iter()
-            .position(|known| *known == target)
-            .map(|column| names[column])
-        else {
-            return lacks(kind);
-        };
-        let mut args = self.all(syntax.children())?;
-        let mut range = args.split_off(1);
-        range.insert(0, var);
-        match syntax.node() {
-            Node::Derivative { order, .. } if *order != 1 => range.push(order.to_string()),
-            Node::Limit { side, .. } => {
-                let sides = match target {
-                    Sympy => ["'+-'", "'-'", "'+'"],
-                    Wolfram => [
-                        "",
-                        "Direction -> \"FromBelow\"",
-                        "Direction -> \"FromAbove\"",
-                    ],
-                    _ => ["", "minus", "plus"],
-                };
-                let at_infinity = syntax
-                    .children()
-                    .last()
-                    .is_some_and(|to| crate::callee::is_infinite(to));
-                args.push(range.join(if target == Wolfram { " -> " } else { ", " }));
-                args.extend(
-                    [Side::Both, Side::Left, Side::Right]
-                        .iter()
-                        .zip(sides)
-                        .filter(|(known, word)| *known == side && !word.is_empty() && !at_infinity)
-                        .map(|(_, word)| word.to_owned()),
-                );
-                return Ok(self.applied(name, &args));
-            }
-            _ => {}
-        }
-        args.push(match (target, range.len(), range.join(", ")) {
-            (Wolfram, 2.., range) => format!("{{{range}}}"),
-            (Sympy, 3, range) => format!("({range})"),
-            (.., range) => range,
-        });
-        Ok(self.applied(name, &args))
     }
 }
