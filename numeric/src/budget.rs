@@ -51,6 +51,18 @@ impl Budget {
         Self::new(Duration::MAX, DEFAULT_MEMORY_BYTES, Arc::default())
     }
 
+    /// The same, but out of time once `share` of the time now left has passed.
+    pub fn sooner(&self, share: f64) -> Self {
+        let now = Instant::now();
+        let deadline = self
+            .deadline
+            .map(|deadline| now + deadline.saturating_duration_since(now).mul_f64(share));
+        Self {
+            deadline,
+            ..self.clone()
+        }
+    }
+
     /// Reads the clock (some 25 ns), so the tightest loops call it every few hundred rounds.
     pub fn poll(&self) -> Result<(), Exhausted> {
         self.require(0)

@@ -1,7 +1,7 @@
 //! What a call is judged under: its budget, its assumptions and its field.
 
 use veracas_engine::{Context, Stop};
-use veracas_numeric::{Budget, Field};
+use veracas_numeric::{Budget, Exhausted, Field};
 use veracas_parser::{Constant, Node, NumberSet, Syntax};
 
 use crate::answer::Refusal;
@@ -100,6 +100,28 @@ impl<'a> Setting<'a> {
         Self {
             field,
             ..self.clone()
+        }
+    }
+
+    /// Runs work that adds to an answer which already stands. It is `None` if it has no result, or
+    /// would use up the budget and so lose the answer.
+    pub fn extra<T>(
+        &self,
+        work: impl FnOnce(&Setting) -> Result<T, Refusal>,
+    ) -> Result<Option<T>, Refusal> {
+        let budget = self.budget.sooner(0.4);
+        match work(&Setting {
+            budget: &budget,
+            assumptions: self.assumptions.clone(),
+            field: self.field,
+        }) {
+            Ok(found) => Ok(Some(found)),
+            Err(
+                Refusal::Declined(_)
+                | Refusal::Invalid(_)
+                | Refusal::Exhausted(Exhausted::Time | Exhausted::Memory),
+            ) => Ok(None),
+            Err(refusal) => Err(refusal),
         }
     }
 

@@ -89,8 +89,10 @@ pub(crate) struct Probe<'p, 'a> {
     pub roots: Vec<Syntax>,
     /// The cost of one evaluation, in simple operations.
     pub cost: usize,
+    /// It has special functions or integrals, which even a float estimate takes long over.
+    pub is_slow: bool,
     /// The claim's atoms come first.
-    claim_atoms: usize,
+    pub claim_atoms: usize,
     tape: Tape,
     literal_bits: usize,
     zero_tests: Cell<u32>,
@@ -116,9 +118,10 @@ impl<'p, 'a> Probe<'p, 'a> {
             .chain(problem.defined.iter().cloned())
             .collect();
 
-        let (mut cost, mut literal_digits) = (0, 0);
+        let (mut cost, mut literal_digits, mut is_slow) = (0, 0, false);
         Syntax::from(Node::List(problem.trees().cloned().collect())).walk(|part| {
             cost += weight(part.node());
+            is_slow |= weight(part.node()) >= 200 && !matches!(part.node(), Node::Iterated { .. });
 
             if let Node::Number(number) = part.node() {
                 literal_digits = literal_digits.max(number.digits.len());
@@ -134,6 +137,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             assumed,
             roots,
             cost,
+            is_slow,
             claim_atoms,
             tape,
             literal_bits: 7 * literal_digits,
@@ -196,6 +200,8 @@ impl<'p, 'a> Probe<'p, 'a> {
             Depth::Evidence => (
                 if self.cost > 5000 {
                     1 << 9
+                } else if self.is_slow {
+                    768
                 } else if self.cost > 400 {
                     1 << 11
                 } else {
@@ -206,8 +212,8 @@ impl<'p, 'a> Probe<'p, 'a> {
             Depth::Only => (
                 if self.cost > 5000 {
                     1 << 10
-                } else if self.cost > 400 {
-                    1 << 13
+                } else if self.is_slow || self.cost > 400 {
+                    1 << 12
                 } else {
                     1 << 16
                 },

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use veracas_engine::{Expr, expand, simplify};
+use veracas_engine::{Expr, Kind, Stop, expand, simplify};
 use veracas_numeric::Budget;
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
@@ -177,20 +177,26 @@ impl Comparison {
             return Ok(());
         }
         let setting = &setting.over(judgement.field);
-        let difference = self.difference(setting)?;
-        let region = region::holds_when(&self.formula(setting.budget)?, setting)?;
+        let difference = setting.extra(|setting| self.difference(setting))?.flatten();
+        let region = setting
+            .extra(|setting| region::holds_when(&self.formula(setting.budget)?, setting))?
+            .flatten();
         let details = &mut judgement.details;
         details.difference = difference.as_ref().map(|difference| call.print(difference));
         details.holds_when = region.as_ref().map(|region| call.print(region));
-        details.diagnosis = diagnosis::of_comparison(
-            self,
-            witness,
-            difference.as_ref(),
-            details.holds_when.as_deref(),
-            neighbours,
-            call,
-            setting,
-        )?;
+        details.diagnosis = setting
+            .extra(|setting| {
+                diagnosis::of_comparison(
+                    self,
+                    witness,
+                    difference.as_ref(),
+                    details.holds_when.as_deref(),
+                    neighbours,
+                    call,
+                    setting,
+                )
+            })?
+            .flatten();
         if let Some(region) = &details.holds_when {
             judgement.summary += &format!("; it holds when {region}");
         }
@@ -341,6 +347,9 @@ impl Comparison {
         }
         let forms = attempt(setting.context().and_then(|context| {
             let gap = Expr::from_syntax(&gap, &context)?;
+            if !is_quick_to_simplify(&gap) {
+                return Err(Stop::Unsupported("a long difference".into()));
+            }
             let simple = simplify(&gap, &context)?;
             let spread = if simple.size() < 40 {
                 expand(&simple, &context)?
@@ -361,6 +370,21 @@ impl Comparison {
                 .then_some(shortest),
         )
     }
+}
+
+/// Each function or root is one more variable to the simplifier, and several make it slow.
+pub(super) fn is_quick_to_simplify(expr: &Expr) -> bool {
+    let kernels = expr.find_all(|part| {
+        !part.is_constant()
+            && (matches!(part.kind(), Kind::Call(..))
+                || matches!(part.kind(), Kind::Pow(_, exponent) if exponent.as_integer().is_none()))
+    });
+    expr.size()
+        <= match kernels.len() {
+            0 => 160,
+            1..=2 => 80,
+            _ => 50,
+        }
 }
 
 /// Whether writing it out exactly could take longer than the verdict did.

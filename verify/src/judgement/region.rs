@@ -9,17 +9,10 @@ use crate::domain::tidy;
 use crate::setting::Setting;
 use crate::text::size;
 
-const MOST_NODES: usize = 80;
+const MOST_NODES: usize = 44;
 const MOST_GUESSES: usize = 12;
 
 pub(super) fn holds_when(formula: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
-    match find(formula, setting) {
-        Err(Refusal::Declined(_)) => Ok(None),
-        found => found,
-    }
-}
-
-fn find(formula: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
     let names = formula.variables();
     let is_identity =
         comparison(formula).is_some_and(|(_, relation, _)| relation == Relation::Equal);

@@ -96,8 +96,11 @@ impl Relations {
                 example.place()
             );
             judgement.details.counterexample = Some(example);
-            judgement.details.diagnosis =
-                diagnosis::of_relations(&self.first, &self.second, witness, call, setting)?;
+            judgement.details.diagnosis = setting
+                .extra(|setting| {
+                    diagnosis::of_relations(&self.first, &self.second, witness, call, setting)
+                })?
+                .flatten();
         } else if judgement.ruling.holds() {
             judgement.summary = format!("Equivalent: they hold for the same values{caveats}");
         }
@@ -159,7 +162,11 @@ impl Relations {
         if let Ruling::Refuted(witness) = &judgement.ruling {
             let lost = || super::Diagnosis::remark("solutions", format!("{}.", judgement.summary));
             judgement.details.diagnosis = Some(
-                diagnosis::of_relations(&self.first, &self.second, witness, call, setting)?
+                setting
+                    .extra(|setting| {
+                        diagnosis::of_relations(&self.first, &self.second, witness, call, setting)
+                    })?
+                    .flatten()
                     .unwrap_or_else(lost),
             );
         }

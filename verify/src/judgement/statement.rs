@@ -113,8 +113,10 @@ pub(crate) fn judge_statement(
         };
         judgement.summary = format!("It does not hold{caveats}: {}{detail}", example.place());
         judgement.details.counterexample = Some(example);
-        judgement.details.holds_when =
-            region::holds_when(formula, setting)?.map(|region| call.print(&region));
+        judgement.details.holds_when = setting
+            .extra(|setting| region::holds_when(formula, setting))?
+            .flatten()
+            .map(|region| call.print(&region));
     } else if judgement.ruling.holds() {
         let (judged, setting) = match formula.node() {
             Node::Implies(premise, conclusion) => {

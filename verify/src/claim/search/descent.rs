@@ -78,7 +78,10 @@ impl Search<'_, '_, '_> {
                 let values = watches.estimate(at);
                 let value = side * watches.terms(&values)[place];
                 if value.is_nan()
-                    || matches!(self.probe.guess(&values), Guess::Outside | Guess::NoValue)
+                    || matches!(
+                        watches.guess(self.probe, &values),
+                        Guess::Outside | Guess::NoValue
+                    )
                 {
                     f64::INFINITY
                 } else {

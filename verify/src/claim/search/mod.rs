@@ -295,7 +295,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
 
     /// Whether a point with these estimates is worth judging: it seems to fail, or is in a new cell.
     fn is_promising(&mut self, at: &[f64], values: &[f64], watches: &Watches) -> bool {
-        let guess = self.probe.guess(values);
+        let guess = watches.guess(self.probe, values);
         if guess == Guess::Outside {
             return false;
         }
@@ -310,18 +310,27 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         if self.allowance == 0 || (guess == Guess::NoValue && self.tally.not_real) {
             return false;
         }
+        // Special functions are slow at large arguments, so only a new branch takes them there.
+        let is_costly = self.probe.is_slow
+            && (at.iter().any(|value| value.abs() > 100.0)
+                || watches
+                    .list
+                    .iter()
+                    .zip(terms)
+                    .any(|(watch, value)| watch.role == Role::Scale && value.abs() > 100.0));
         let mut pattern = FxBuildHasher.build_hasher();
         let mut is_new = false;
         for (place, (watch, value)) in watches.list.iter().zip(terms).enumerate() {
             let cell = watch.cell(*value);
-            is_new |=
-                self.seen
+            is_new |= (watch.role > Role::Scale || !is_costly)
+                && self
+                    .seen
                     .insert(FxBuildHasher.hash_one((place, cell, guess == Guess::NoValue)));
             if watch.role > Role::Scale {
                 cell.hash(&mut pattern);
             }
         }
-        is_new |= self.seen.insert(pattern.finish());
+        is_new |= !is_costly && self.seen.insert(pattern.finish());
         self.allowance -= usize::from(is_new);
         is_new
     }

@@ -48,7 +48,8 @@ impl Search<'_, '_, '_> {
             .all(|(variable, at)| variable.admits(at));
         let mut values = Vec::new();
         // Floats are believed only if they also see the failure that is known.
-        let is_hopeless = self.probe.estimate(&floats(&point), &mut values) == Guess::Holds
+        let is_hopeless = !self.probe.is_slow
+            && self.probe.estimate(&floats(&point), &mut values) == Guess::Holds
             && self.probe.estimate(&floats(&failure.point), &mut values) == Guess::Fails;
         if !fits || is_hopeless || *spare == 0 {
             return Ok(false);

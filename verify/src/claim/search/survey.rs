@@ -46,8 +46,15 @@ impl Search<'_, '_, '_> {
         let mut judged = 0;
         for round in 0..40 {
             self.problem.budget.poll()?;
+            if (self.probe.is_slow || blind) && self.tally.generic.len() >= 3 {
+                break;
+            }
             let at = self.draw(if round < 24 { 0.6 } else { 2.0 }, round % 4 == 0);
-            let guess = self.probe.estimate(&at, &mut values);
+            let guess = if self.probe.is_slow && self.problem.field == Field::Complex {
+                Guess::Blind
+            } else {
+                self.probe.estimate(&at, &mut values)
+            };
             let is_wanted = match guess {
                 Guess::Fails if self.false_alarms < FALSE_ALARMS / 3 => {
                     self.false_alarms += 1;
@@ -55,7 +62,11 @@ impl Search<'_, '_, '_> {
                 }
                 Guess::Outside if self.equations.is_empty() && !blind => false,
                 Guess::NoValue if !blind => false,
-                _ => judged < 8 && self.tally.generic.len() < if blind { 3 } else { 2 },
+                _ => {
+                    judged < 8
+                        && self.tally.generic.len()
+                            < if blind || self.probe.is_slow { 3 } else { 2 }
+                }
             };
             if is_wanted && let Some(point) = self.generic_near(&at, true) {
                 judged += 1;
@@ -83,7 +94,13 @@ impl Search<'_, '_, '_> {
         let count: usize = choices
             .iter()
             .fold(1, |count, values| values.len().saturating_mul(count));
-        let most = if trust_nothing { 300 } else { 16 };
+        let most = if self.probe.is_slow {
+            16
+        } else if trust_nothing {
+            300
+        } else {
+            16
+        };
         let mut values = Vec::new();
         self.allowance = if trust_nothing {
             self.share(if choices.len() == 1 { 24 } else { 120 })
@@ -107,7 +124,11 @@ impl Search<'_, '_, '_> {
                     values[place % values.len()].clone()
                 })
                 .collect();
-            let guess = self.probe.estimate(&floats(&point), &mut values);
+            let guess = if self.probe.is_slow {
+                Guess::Blind
+            } else {
+                self.probe.estimate(&floats(&point), &mut values)
+            };
             let is_alarm = guess == Guess::Fails && self.false_alarms < FALSE_ALARMS / 2;
             self.false_alarms += u32::from(is_alarm);
             let is_out = guess == Guess::Outside && self.equations.is_empty();
@@ -139,9 +160,13 @@ impl Search<'_, '_, '_> {
                 round % rounds.div_ceil(self.share(80)) == 0
             } else {
                 let values = watches.estimate(&at);
-                let adds_evidence = self.tally.evidence < 16
+                let adds_evidence = self.tally.evidence < 12
                     && unaimed > 0
-                    && matches!(self.probe.guess(&values), Guess::Holds | Guess::Blind);
+                    && (2 * round < rounds || !self.probe.is_slow)
+                    && matches!(
+                        watches.guess(self.probe, &values),
+                        Guess::Holds | Guess::Blind
+                    );
                 unaimed -= usize::from(adds_evidence);
                 self.is_promising(&at, &values, watches) || adds_evidence
             };
@@ -182,7 +207,9 @@ impl Search<'_, '_, '_> {
             return Ok(());
         };
         // Special functions at such arguments can take long, and say little.
-        let powers: &[usize] = if self.probe.cost < 200 {
+        let powers: &[usize] = if self.probe.is_slow {
+            &[]
+        } else if self.probe.cost < 200 {
             &[3, 7, 12, 40, 400]
         } else {
             &[3]

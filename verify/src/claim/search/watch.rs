@@ -10,7 +10,7 @@ use veracas_parser::{Function, Node, Relation, Syntax};
 
 use crate::claim::logic::{Atom, Atoms, admits};
 use crate::claim::point::{float, fraction};
-use crate::claim::probe::Probe;
+use crate::claim::probe::{Guess, Probe};
 use crate::claim::shape::{comparison, conjuncts};
 
 /// Past this many, only the watches that matter most are kept.
@@ -56,6 +56,7 @@ pub(super) struct Watches {
     pub is_partial: bool,
     /// The probe's roots, then the terms.
     tape: Option<Tape>,
+    is_blind: bool,
     first_term: usize,
 }
 
@@ -102,17 +103,21 @@ impl Watches {
             watch.rough_levels = watch.levels.iter().map(float).collect();
             kept.push(watch);
         }
-        let roots: Vec<Syntax> = probe
-            .roots
-            .iter()
-            .chain(kept.iter().map(|watch| &watch.term))
-            .cloned()
-            .collect();
+        // An identity is left out where floats would be slow over it, or have no value for it.
+        let is_blind =
+            probe.claim.is_identity() && (probe.is_slow || problem.field == Field::Complex);
+        let mut roots = probe.roots.clone();
+        if is_blind {
+            roots[..3 * probe.claim_atoms].fill(Syntax::integer(0));
+            roots[3 * probe.atoms.list.len()..].fill(Syntax::integer(0));
+        }
+        roots.extend(kept.iter().map(|watch| watch.term.clone()));
         let tape = Tape::compile(&roots, &problem.names(), problem.budget).ok();
         problem.budget.poll()?;
         Ok(Self {
             is_partial: is_partial || tape.is_none(),
             list: kept,
+            is_blind,
             tape,
             first_term: probe.roots.len(),
         })
@@ -126,6 +131,24 @@ impl Watches {
             None => values.resize(self.first_term + self.list.len(), f64::NAN),
         }
         values
+    }
+
+    pub fn guess(&self, probe: &Probe, values: &[f64]) -> Guess {
+        let is_unmet = |(watch, value): (&Watch, &f64)| {
+            watch.required.is_some_and(|side| {
+                value
+                    .partial_cmp(&0.0)
+                    .is_none_or(|found| found == side.reverse())
+            })
+        };
+        match probe.guess(values) {
+            Guess::Outside => Guess::Outside,
+            _ if self.is_blind && self.list.iter().zip(self.terms(values)).any(is_unmet) => {
+                Guess::NoValue
+            }
+            _ if self.is_blind => Guess::Blind,
+            guess => guess,
+        }
     }
 
     pub fn terms<'v>(&self, values: &'v [f64]) -> &'v [f64] {

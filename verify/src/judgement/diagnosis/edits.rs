@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use veracas_numeric::literal::{rational_of, syntax_of};
 use veracas_numeric::{Effort, Field, Outcome, Rational, Tape, Value};
-use veracas_parser::{Name, Node, Number, Syntax};
+use veracas_parser::{Function, Name, Node, Number, Syntax};
 
 use crate::answer::Refusal;
 use crate::claim::point::{exactly, float, simplest_near};
@@ -15,6 +15,8 @@ use crate::number::Values;
 use crate::setting::Setting;
 
 const MOST_SITES: usize = 160;
+/// In steps of a tape of floats.
+const MOST_WORK: usize = 4_000_000;
 
 /// The places of children that lead from the side down to a node.
 type Path = Vec<usize>;
@@ -272,8 +274,9 @@ pub(super) fn closing_edits(
         .cloned()
         .chain((0..sites.len()).map(knob))
         .collect();
+    let left_and_right = left.clone() - right.clone();
     let tape = Tape::compile(
-        &[left.clone(), right.clone(), left - right],
+        &[left, right, left_and_right.clone()],
         &names,
         setting.budget,
     )?;
@@ -306,11 +309,15 @@ pub(super) fn closing_edits(
         return Ok(Vec::new());
     };
 
-    let mut tries_left = if meter.is_float {
-        20_000
-    } else {
-        150_000 / (meter.tape.size() + 20)
-    };
+    let mut slow = 0;
+    left_and_right.walk(|part| {
+        slow += usize::from(
+            matches!(part.node(), Node::Integral { .. })
+                || matches!(part.node(), Node::Call(function, _) if *function >= Function::Gamma),
+        )
+    });
+    let mut tries_left =
+        MOST_WORK / (meter.tape.size() * if meter.is_float { 1 } else { 40 } + 20_000 * slow + 100);
     let mut edits = Vec::new();
     for (place, site) in sites.iter().enumerate() {
         setting.budget.poll()?;
@@ -322,6 +329,10 @@ pub(super) fn closing_edits(
             })
         };
         let Some(number) = &site.number else {
+            let Some(left) = tries_left.checked_sub(4) else {
+                break;
+            };
+            tries_left = left;
             if meter.closes(place, &-Rational::ONE, first_gap) {
                 edit(Slip::Sign, negated(node_at(side, &site.path)));
             } else if meter.is_float

@@ -343,12 +343,13 @@ fn without_ones(syntax: &Syntax) -> Syntax {
 }
 
 fn simplified(syntax: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
-    Ok(attempt(
-        setting
-            .context()
-            .and_then(|context| simplify(&Expr::from_syntax(syntax, &context)?, &context)),
-    )?
-    .map(|value| value.to_syntax()))
+    let context = setting.context()?;
+    let Some(whole) = attempt(Expr::from_syntax(syntax, &context))?
+        .filter(super::comparison::is_quick_to_simplify)
+    else {
+        return Ok(None);
+    };
+    Ok(attempt(simplify(&whole, &context))?.map(|value| value.to_syntax()))
 }
 
 fn on_right(kind: &'static str, message: String, repaired: &Syntax, call: &Call) -> Diagnosis {
