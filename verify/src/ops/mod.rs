@@ -12,7 +12,6 @@ mod number_theory;
 mod parse;
 mod represent;
 mod solve;
-mod solve;
 mod truth_table;
 mod verify_claim;
 mod verify_equal;
