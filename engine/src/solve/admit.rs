@@ -85,7 +85,8 @@ impl Admission<'_> {
             };
             if sampled != Sampled::Always && residual.as_boolean() != Some(true) {
                 needs = simplest(&Expr::and([needs, residual]), oracle)?;
-                in_doubt |= sampled == Sampled::Never;
+                let is_unsolved = |part: &Expr| equation(part).is_some() && part.any(|node| !node.is_constant() && is_irrational(node));
+                in_doubt |= sampled == Sampled::Never && conjuncts(&needs).iter().any(is_unsolved);
             }
         }
         // A condition of equality holds too rarely for samples to speak against it.

@@ -106,7 +106,10 @@ pub(super) fn tidy_constant(value: &Expr, oracle: &Oracle) -> Result<Expr, Stop>
             return Ok(guessed);
         }
     }
-    let transcendental = |node: &Expr| matches!(node.kind(), Kind::Constant(_) | Kind::Symbol(_));
+    let transcendental = |node: &Expr| match node.kind() {
+        Kind::Call(function, _) => !matches!(function, Function::Cbrt | Function::RealRoot | Function::Abs),
+        kind => matches!(kind, Kind::Constant(_)),
+    };
     if value.size() > 8
         && !value.any(|node| node.is_constant() && transcendental(node))
         && !value.has_i()

@@ -3,6 +3,7 @@
 //! confirms them: some root lies within `degree * |p(z) / p'(z)|` of any `z`, so if there are as
 //! many disjoint discs as roots, each holds one.
 
+use std::cell::RefCell;
 use std::f64::consts::TAU;
 
 use super::isolate::most_roots_between;
@@ -19,6 +20,16 @@ pub struct RootDisc {
     pub radius: Rational,
 }
 
+const MOST_REMEMBERED: usize = 48;
+const MOST_REMEMBERED_BITS: usize = 1 << 18;
+
+type Remembered = (IntPoly, usize, Vec<RootDisc>);
+
+thread_local! {
+    /// A check evaluates the same `root_of` at thousands of points.
+    static RECENT: RefCell<Vec<Remembered>> = const { RefCell::new(Vec::new()) };
+}
+
 /// Every root, repeated by multiplicity, in `root_of`'s order: real roots ascending, then the
 /// others by real and imaginary part. A radius is below `2^-bits` of both 1 and its root.
 pub fn complex_roots(
@@ -26,6 +37,29 @@ pub fn complex_roots(
     bits: usize,
     budget: &Budget,
 ) -> Result<Vec<RootDisc>, Exhausted> {
+    // Near precisions share an entry. The result depends on the arguments alone.
+    let bits = bits.saturating_add(63) / 64 * 64;
+    let is_asked = |entry: &&Remembered| entry.0 == *poly && entry.1 == bits;
+    if let Some(roots) =
+        RECENT.with_borrow(|recent| recent.iter().find(is_asked).map(|entry| entry.2.clone()))
+    {
+        return Ok(roots);
+    }
+    let roots = find_roots(poly, bits, budget)?;
+    if roots
+        .len()
+        .saturating_mul(bits.saturating_add(poly.height_bits()))
+        <= MOST_REMEMBERED_BITS
+    {
+        RECENT.with_borrow_mut(|recent| {
+            recent.truncate(MOST_REMEMBERED - 1);
+            recent.insert(0, (poly.clone(), bits, roots.clone()));
+        });
+    }
+    Ok(roots)
+}
+
+fn find_roots(poly: &IntPoly, bits: usize, budget: &Budget) -> Result<Vec<RootDisc>, Exhausted> {
     let zeros = poly
         .coefficients()
         .iter()

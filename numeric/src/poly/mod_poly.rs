@@ -176,6 +176,20 @@ impl ModPoly {
         Ok(0)
     }
 
+    fn product(&self, other: &Self) -> Self {
+        let mut product = vec![0; self.coefficients.len() + other.coefficients.len()];
+        let lazy = self.sums_fit_a_word();
+        for (k, &c) in self
+            .coefficients
+            .iter()
+            .enumerate()
+            .filter(|(_, c)| **c != 0)
+        {
+            add_multiple(&mut product[k..], &other.coefficients, c, self.prime, lazy);
+        }
+        self.with(product)
+    }
+
     fn zip(&self, other: &Self, combine: fn(u64, u64, u64) -> u64) -> Self {
         let at = |poly: &Self, k| poly.coefficients.get(k).copied().unwrap_or(0);
         let length = self.coefficients.len().max(other.coefficients.len());
@@ -211,16 +225,6 @@ impl Sub for &ModPoly {
 impl Mul for &ModPoly {
     type Output = ModPoly;
     fn mul(self, other: Self) -> ModPoly {
-        let mut product = vec![0; self.coefficients.len() + other.coefficients.len()];
-        let lazy = self.sums_fit_a_word();
-        for (k, &c) in self
-            .coefficients
-            .iter()
-            .enumerate()
-            .filter(|(_, c)| **c != 0)
-        {
-            add_multiple(&mut product[k..], &other.coefficients, c, self.prime, lazy);
-        }
-        self.with(product)
+        self.product(other)
     }
 }

@@ -272,7 +272,7 @@ impl<'a> Oracle<'a> {
                 _ if round > 0 => break,
                 _ => {}
             }
-            bits = 4 * (bits + spread as usize);
+            bits = (4 * (bits + spread as usize)).next_multiple_of(256);
         }
         Ok(Signs::ANY)
     }

@@ -1,7 +1,7 @@
 //! The check of a solution set given by relations: it must agree with the constraints everywhere.
 
 use veracas_engine::solve::Domain;
-use veracas_numeric::{Rational, Value};
+use veracas_numeric::{Outcome, Rational, Value};
 use veracas_parser::{Name, Node, NumberSet, Syntax};
 
 use super::samples::{BITS, Compiled, number, parameter_points, parameters};
@@ -72,6 +72,24 @@ fn sampled(
     ) else {
         return Ok(None);
     };
+    let (mut residuals, bounds) = question.equations_and_bounds();
+    residuals.insert(0, bounds);
+    let residuals = compile(&residuals)?;
+    // Balls never show an identity to hold, only its residual to be negligible.
+    let holds_at = |point: &[Value]| -> Result<Option<bool>, Refusal> {
+        let negligible = |outcome: &Outcome| match outcome {
+            Outcome::Number(value) => value.log2_upper() < -80.0,
+            other => matches!(other, Outcome::Truth(true)),
+        };
+        Ok(match (asked.truth(point)?, &residuals) {
+            (None, Some(residuals)) => residuals
+                .at(point, BITS)?
+                .iter()
+                .all(negligible)
+                .then_some(true),
+            (certain, _) => certain,
+        })
+    };
     let reach = if counters.is_empty() { 0 } else { MEMBERS };
     let nearest = digits.map_or(1e-12, |digits| 10f64.powi(1 - digits.min(13) as i32));
     let margin = if counters.is_empty() { 2.0 } else { 0.0 };
@@ -126,7 +144,11 @@ fn sampled(
                     _ => claimed,
                 };
             }
-            match claimed.zip(asked.truth(&point(&exact, 0))?) {
+            match claimed.zip(if claimed == Some(true) {
+                holds_at(&point(&exact, 0))?
+            } else {
+                asked.truth(&point(&exact, 0))?
+            }) {
                 Some((claimed, holds)) if claimed != holds => {
                     return Ok(Some(Checked::failed(format!(
                         "it disagrees with the constraints at {} = {x}",

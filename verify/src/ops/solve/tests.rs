@@ -41,6 +41,10 @@ fn extraneous_roots_are_rejected() {
 fn each_kind_of_answer_passes_its_check() {
     check(problem("x^2 + 1", ""), "");
     check(problem("tan(x) = 1", "x"), "pi*n + pi/4");
+    check(
+        problem("tan(x)*cot(x) = 1", "x"),
+        "x > pi*n/2 and x < pi*n/2 + pi/2",
+    );
     check(problem("x + y = 3", "x y"), "3 - y, y");
     check(problem("1/x < x", "x"), "(x > -1 and x < 0) or x > 1");
     check(problem("diff(x^3 - 3*x, x) = 0", "x"), "-1; 1");
