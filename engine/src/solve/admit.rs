@@ -85,7 +85,10 @@ impl Admission<'_> {
             };
             if sampled != Sampled::Always && residual.as_boolean() != Some(true) {
                 needs = simplest(&Expr::and([needs, residual]), oracle)?;
-                let is_unsolved = |part: &Expr| equation(part).is_some() && part.any(|node| !node.is_constant() && is_irrational(node));
+                let is_unsolved = |part: &Expr| {
+                    equation(part).is_some()
+                        && part.any(|node| !node.is_constant() && is_irrational(node))
+                };
                 in_doubt |= sampled == Sampled::Never && conjuncts(&needs).iter().any(is_unsolved);
             }
         }

@@ -299,7 +299,8 @@ fn truth(formula: &Expr, var: &Name, oracle: &Oracle) -> Result<Expr, Stop> {
     oracle.note_unproved();
     Ok(match sample(&open, &Expr::boolean(true), oracle)? {
         Sampled::Always => Expr::boolean(true),
-        Sampled::Never => Expr::boolean(false),
-        Sampled::Unclear => open,
+        // An equation may hold on a curve that no sample meets.
+        Sampled::Never if !open.any(|node| equation(node).is_some()) => Expr::boolean(false),
+        _ => open,
     })
 }

@@ -128,13 +128,21 @@ fn by_factors(condition: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
             numerator(&(arg - 1), oracle.context.budget).unwrap_or_else(|_| factor.clone())
         }
         None if is_radical(factor) => factor.base().clone(),
- None => factor.argument_of(Function::Abs).unwrap_or(factor).clone(),,
+        None => factor.argument_of(Function::Abs).unwrap_or(factor).clone(),
     };
-    let sizes_only = open.iter().all(|(factor, _)| factor.argument_of(Function::Abs).is_some());
-    let positive = if flipped { Relation::Less } else { Relation::Greater };
+    let sizes_only = open
+        .iter()
+        .all(|(factor, _)| factor.argument_of(Function::Abs).is_some());
+    let positive = if flipped {
+        Relation::Less
+    } else {
+        Relation::Greater
+    };
     let shorter = match relation {
         _ if sizes_only && *relation == positive => {
-            let each = open.iter().map(|(factor, _)| by_factors(&core(factor).compare(Relation::NotEqual, 0), oracle));
+            let each = open.iter().map(|(factor, _)| {
+                by_factors(&core(factor).compare(Relation::NotEqual, 0), oracle)
+            });
             return Ok(Expr::and(each.collect::<Result<Vec<_>, _>>()?));
         }
         Relation::NotEqual => {
@@ -184,8 +192,11 @@ fn by_factors(condition: &Expr, oracle: &Oracle) -> Result<Expr, Stop> {
 
 /// `asin(u) < pi/2` as `u < 1`, and the like. The arc's domain is a condition of its own.
 fn through_arc(gap: &Expr, relation: Relation, oracle: &Oracle) -> Result<Option<Expr>, Stop> {
-    let (constants, varying): (Vec<_>, Vec<_>) = gap.terms().iter().cloned().partition(Expr::is_constant);
-    let [term] = varying.as_slice() else { return Ok(None) };
+    let (constants, varying): (Vec<_>, Vec<_>) =
+        gap.terms().iter().cloned().partition(Expr::is_constant);
+    let [term] = varying.as_slice() else {
+        return Ok(None);
+    };
     let (weight, arc) = term.split_coefficient();
     let level = -Expr::add(constants) / &weight;
     let (u, angle) = match arc.as_unary().filter(|_| oracle.is_real()) {
@@ -193,8 +204,13 @@ fn through_arc(gap: &Expr, relation: Relation, oracle: &Oracle) -> Result<Option
         Some((Function::Acos, u)) => (-u, level - Expr::pi() / 2),
         _ => return Ok(None),
     };
-    let in_range = oracle.truth(&angle.abs().compare(Relation::LessEqual, Expr::pi() / 2))? == Some(true);
-    let relation = if term.looks_negative() { mirrored(relation) } else { relation };
+    let in_range =
+        oracle.truth(&angle.abs().compare(Relation::LessEqual, Expr::pi() / 2))? == Some(true);
+    let relation = if term.looks_negative() {
+        mirrored(relation)
+    } else {
+        relation
+    };
     Ok(in_range.then(|| u.compare(relation, angle.apply(Function::Sin))))
 }
 

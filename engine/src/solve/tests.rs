@@ -143,6 +143,8 @@ fn formulas() {
     real("y = x/sqrt(1 + x^2)", "y/sqrt(1 - y^2)");
     real("y = x^2 + 2*x; x >= -1", "sqrt(y + 1) - 1");
     real("x^2 = a^2; x > 0", "abs(a)");
+    real("x^a = c*x^b; x > 0 | x | c > 0; a > b", "c^(1/(a - b))");
+    real("x^sqrt(2) = 2*x", "0; 2^(sqrt(2) + 1)");
     real(
         "a*x > b",
         "(a > 0 and x > b/a) or (a < 0 and x < b/a) or (a = 0 and b < 0)",

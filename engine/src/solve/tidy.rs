@@ -107,7 +107,10 @@ pub(super) fn tidy_constant(value: &Expr, oracle: &Oracle) -> Result<Expr, Stop>
         }
     }
     let transcendental = |node: &Expr| match node.kind() {
-        Kind::Call(function, _) => !matches!(function, Function::Cbrt | Function::RealRoot | Function::Abs),
+        Kind::Call(function, _) => !matches!(
+            function,
+            Function::Cbrt | Function::RealRoot | Function::Abs
+        ),
         kind => matches!(kind, Kind::Constant(_)),
     };
     if value.size() > 8

@@ -18,6 +18,24 @@ use crate::{Expr, Kind, Stop, derivative, expand};
 const MOST_DEGREE: i64 = 400;
 
 impl Finder<'_> {
+    /// A power with an irrational or symbolic exponent is an exponential of a logarithm.
+    pub(super) fn by_symbolic_powers(&mut self, f: &Expr, x: &Unknown) -> Attempt {
+        let powers = f.find_all(|node| matches!(node.kind(), Kind::Pow(base, exponent) if x.is_in(base) && !x.is_in(exponent) && !exponent.is_number()));
+        if powers.is_empty() || !self.real {
+            return Ok(None);
+        }
+        let (mut all, mut pairs, mut positive) = (Zeros::default(), Vec::new(), x.clone());
+        for power in powers {
+            let (base, exponent) = power.as_power();
+            self.grant_positive_base(&base, &exponent, x)?;
+            all.join(self.zeros(&base, x)?.edges());
+            positive = positive.where_holds(&base.compare(Relation::Greater, 0));
+            pairs.push((power, (exponent * base.log()).exp()));
+        }
+        all.join(self.zeros(&f.replace_all(&pairs), &positive)?);
+        Ok(Some(all))
+    }
+
     pub(super) fn by_exponentials(&mut self, f: &Expr, x: &Unknown) -> Attempt {
         let f = f.transform(|node| {
             if x.is_in(node) {

@@ -65,12 +65,7 @@ impl Finder<'_> {
             }
             _ if !self.real || self.vanishes(exponent)? => Err(stuck()),
             _ => {
-                // Only an integer exponent lets the base be negative.
-                let fractional =
-                    self.oracle.truth(&exponent.member(NumberSet::Integers))? == Some(false);
-                if !fractional && x.ranges.enclose(u).low < 0.0 {
-                    self.generic.push(u.compare(Relation::Greater, 0));
-                }
+                self.grant_positive_base(u, exponent, x)?;
                 let allowed = if exponent.is_plainly_positive() {
                     c.compare(Relation::GreaterEqual, 0)
                 } else {
@@ -79,6 +74,20 @@ impl Finder<'_> {
                 self.levels_if(allowed, u, &[c.pow(exponent.recip())], x)
             }
         }
+    }
+
+    /// Only an integer exponent lets the base be negative.
+    pub(super) fn grant_positive_base(
+        &mut self,
+        base: &Expr,
+        exponent: &Expr,
+        x: &Unknown,
+    ) -> Result<(), Stop> {
+        let fractional = self.oracle.truth(&exponent.member(NumberSet::Integers))? == Some(false);
+        if !fractional && x.ranges.enclose(base).low < 0.0 {
+            self.generic.push(base.compare(Relation::Greater, 0));
+        }
+        Ok(())
     }
 
     pub(super) fn invert_exponential(

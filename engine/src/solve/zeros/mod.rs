@@ -332,9 +332,10 @@ impl<'a> Finder<'a> {
         if self.real && x.ranges.enclose(&f).avoids_zero() {
             return Ok(Zeros::default());
         }
-        let methods: [fn(&mut Self, &Expr, &Unknown) -> Attempt; 9] = [
+        let methods: [fn(&mut Self, &Expr, &Unknown) -> Attempt; 10] = [
             Self::by_substitution,
             Self::by_branches,
+            Self::by_symbolic_powers,
             Self::by_exponentials,
             Self::by_logarithms,
             Self::by_trigonometry,
