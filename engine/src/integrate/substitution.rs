@@ -136,6 +136,11 @@ impl Integrator<'_> {
         let (outer, inner) = partition(f, |factor| {
             *factor.base() == variable && !factor.as_power().1.contains(x)
         });
+        let (r, rest) = partition(&inner, |factor| is_rational(factor, x));
+        let (shift, inner) = partition(&(rational::cancel(&r, &self.context)? * rest), |factor| {
+            *factor.base() == variable && !factor.as_power().1.contains(x)
+        });
+        let outer = outer * shift;
         let (unit, pairs, t) = need!(self.common_power(&inner, x)?);
         let count = if outer.is_one() {
             Expr::zero()

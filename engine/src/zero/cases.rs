@@ -97,6 +97,7 @@ impl Goal {
         if value.is_zero() {
             return Ok(None);
         }
+        tower.relate_hypergeometric()?;
         tower.answer_questions()?;
         if tower.vanishes(&value)? {
             return Ok(None);

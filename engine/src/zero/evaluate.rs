@@ -154,6 +154,7 @@ impl Tower<'_> {
                 self.recurrent(function, u)?
             }
             (Function::Polylog, [order, u]) if order.as_i64() == Some(2) => self.dilogarithm(u)?,
+            (Function::Hyp2f1, [.., z]) if z.is_zero() => Some(1.into()),
             (Function::LambertW, [u]) => Some(self.lambert(u)?),
             _ => self.conditional_definition(function, args, &values)?,
         };

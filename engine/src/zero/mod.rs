@@ -12,6 +12,7 @@ mod definitions;
 mod evaluate;
 mod exponentials;
 mod facts;
+mod hypergeometric;
 mod integers;
 mod linear;
 mod radicals;

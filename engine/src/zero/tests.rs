@@ -170,6 +170,9 @@ fn functional_equations() {
         gamma(x)*gamma(1-x) = pi/sin(pi*x)
         gamma(1/3)*gamma(2/3) = 2*pi/sqrt(3)
         digamma(x+1) = digamma(x) + 1/x
+        diff(x*hyp2f1(1/3,1/4,5/4,-x^4), x) = (1+x^4)^(-1/3)
+        diff(x^m*hyp2f1(1,m,m+1,x)/m, x) = x^(m-1)/(1-x); x > 0; x < 1
+        diff(x*(1+x^3)^(4/3)*hyp2f1(1,5/3,4/3,-x^3), x) = (1+x^3)^(1/3)
         polylog(2,x) + polylog(2,1-x) = pi^2/6 - log(x)*log(1-x); x > 0; x < 1
         polylog(2,x) + polylog(2,-x) = polylog(2,x^2)/2",
         true,
@@ -206,6 +209,7 @@ fn what_fails_on_some_branch_or_at_some_point_is_not_proved() {
         sqrt(10^40+1) = 10^20
         (x+abs(x))/(x-abs(x)) = 1
         binomial(n,k) = binomial(n,n-k); n in Z; k in Z
+        diff(x*hyp2f1(1/3,1/4,5/4,-x^4), x) = (1+x^4)^(-1/4)
         sin(n*pi) = 0
         sin(n*pi/2) = 0; n in Z
         mod(n^5-n, 60) = 0; n in Z

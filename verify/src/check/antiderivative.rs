@@ -1,10 +1,13 @@
 //! The check of an indefinite integral: its derivative is the integrand, and it has no jump of its own.
 
+use veracas_engine::zero::prove_zero;
+use veracas_engine::{Expr, Stop};
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::Checked;
 use super::value::passes;
 use crate::answer::Refusal;
+use crate::claim::shape::comparison;
 use crate::claim::{self, Claim, Ruling};
 use crate::domain::{self, Domain};
 use crate::setting::Setting;
@@ -101,20 +104,66 @@ fn further_conditions(
     setting: &Setting,
 ) -> Result<Vec<Syntax>, Refusal> {
     let given = Domain::of(integrand, setting)?;
+    let within = setting.assuming(&given.conditions);
     let further = Domain::of(answer, setting)?.beyond(&given, setting)?;
     let (of_variable, mut kept): (Vec<_>, Vec<_>) = further
-        .into_iter()
+        .iter()
+        .map(without_magnitude)
         .partition(|condition| condition.mentions(var));
     for condition in of_variable {
-        let within = setting.assuming(&given.conditions).assuming(&kept);
-        if !claim::judge(&Claim::everywhere(condition.clone()), &within)?
-            .ruling
-            .holds()
+        let within = within.assuming(&kept);
+        if is_proved(&condition, &within)? {
+            continue;
+        }
+        // A search cannot be relied on to land on an isolated point.
+        let is_isolated = matches!(comparison(&condition), Some((_, Relation::NotEqual, _)));
+        if is_isolated
+            || !matches!(
+                claim::counterexample(&Claim::everywhere(condition.clone()), &within),
+                Ok(None)
+            )
         {
             kept.push(condition);
         }
     }
-    domain::tidy(&kept, &setting.assuming(&given.conditions))
+    domain::tidy(&kept, &within)
+}
+
+/// `abs(u) > 0` and `u^2 > 0` as `u != 0`.
+fn without_magnitude(condition: &Syntax) -> Syntax {
+    let zero = Syntax::integer(0);
+    let inner = comparison(condition)
+        .filter(|(_, relation, right)| *relation == Relation::Greater && **right == zero)
+        .and_then(|(left, ..)| match left.node() {
+            Node::Call(Function::Abs, args) => args.first(),
+            Node::Power(base, exponent) if *exponent == Syntax::integer(2) => Some(base),
+            _ => None,
+        });
+    inner.map_or_else(
+        || condition.clone(),
+        |inner| inner.clone().compare(Relation::NotEqual, zero),
+    )
+}
+
+/// Whether the zero test shows that a comparison holds wherever its sides have values.
+fn is_proved(condition: &Syntax, setting: &Setting) -> Result<bool, Refusal> {
+    let Some((left, relation, right)) = comparison(condition) else {
+        return Ok(false);
+    };
+    let context = setting.context()?;
+    let Some(gap) = Stop::attempt(Expr::from_syntax(&(left.clone() - right.clone()), &context))?
+    else {
+        return Ok(false);
+    };
+    let vanishing = match relation {
+        Relation::Greater => gap.sign() - 1,
+        Relation::Less => gap.sign() + 1,
+        Relation::GreaterEqual => gap.abs() - gap,
+        Relation::LessEqual => gap.abs() + gap,
+        Relation::NotEqual => gap.sign().abs() - 1,
+        Relation::Equal | Relation::Approx => return Ok(false),
+    };
+    Ok(prove_zero(&vanishing, &context)?.is_some())
 }
 
 #[cfg(test)]
@@ -147,6 +196,11 @@ mod tests {
     fn a_right_answer_passes_with_what_it_needs() {
         check("abs(x - 1)", "sign(x - 1)*(x - 1)^2/2", Some(&[]));
         check("1/x", "log(abs(x))", Some(&[]));
+        check(
+            "1/(3 - 5*sin(x))",
+            "log(abs(sin(x/2) - 3*cos(x/2)))/4 - log(abs(3*sin(x/2) - cos(x/2)))/4",
+            Some(&[]),
+        );
         check("1/x", "log(x)", Some(&["x > 0"]));
         check("exp(n*x)", "exp(n*x)/n", Some(&["n != 0"]));
     }
