@@ -13,12 +13,14 @@ pub mod leibniz;
 pub mod limit;
 pub mod matrix;
 pub mod number_theory;
+pub mod ode;
 pub mod poly;
 #[cfg(test)]
 mod properties;
 pub mod rational;
 pub mod rewrite;
 pub mod series;
+mod sampling;
 pub mod simplify;
 pub mod solve;
 mod stop;

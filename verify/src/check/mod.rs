@@ -7,6 +7,7 @@ pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
 mod domain;
 pub(crate) mod matrix;
+pub(crate) mod ode;
 pub(crate) mod primes;
 pub(crate) mod solve;
 mod stored;

@@ -22,6 +22,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Matrix>(),
         Tool::of::<ops::Integrate>(),
         Tool::of::<ops::Solve>(),
+        Tool::of::<ops::SolveOde>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),

@@ -1,0 +1,80 @@
+//! One linear recurrence: constant coefficients of any order, or rational ones of the first.
+
+use veracas_parser::{Function, Name};
+
+use super::linear::{General, Linear};
+use super::solver::{Found, Solver, need};
+use crate::rational::linear;
+use crate::Expr;
+
+impl Solver<'_> {
+    pub fn recurrence(&mut self, linear: &Linear, n: &Name) -> Found<General> {
+        let monic = need!(self.monic(linear)?);
+        let a = &monic.coefficients;
+        let basis = match &a[..] {
+            _ if !a.iter().any(|coefficient| coefficient.contains(n)) => need!(self.powers(a, n)?),
+            [ratio, _] => vec![need!(self.product(&-ratio, n)?)],
+            _ => return Ok(None),
+        };
+        let (mut particular, rest) =
+            self.undetermined(&linear.coefficients[..a.len()], &linear.forcing, n, true)?;
+        if !rest.is_zero() {
+            let ([unforced], leading) = (&basis[..], &linear.coefficients[a.len() - 1]) else {
+                return Ok(None);
+            };
+            let next = unforced.substitute(n, &(Expr::from(n) + 1));
+            let step = self.tidy(&(rest / leading / next))?;
+            particular += unforced * need!(self.antidifference(&step, n)?);
+        }
+        let particular = self.gathered(&particular, n)?;
+        Ok(Some(General { basis, particular }))
+    }
+
+    /// A basis for constant coefficients.
+    fn powers(&mut self, a: &[Expr], n: &Name) -> Found<Vec<Expr>> {
+        let mut basis = Vec::new();
+        for mode in need!(self.modes(a)?) {
+            let (modulus, angle) = if mode.frequency.is_zero() {
+                (mode.rate.clone(), Expr::zero())
+            } else {
+                let modulus = self.tidy(&(mode.rate.pow(2) + mode.frequency.pow(2)))?.sqrt();
+                let angle = self.tidy(&(&mode.rate / &modulus))?.apply(Function::Acos);
+                (modulus, angle)
+            };
+            self.take_nonzero(&modulus);
+            basis.extend(mode.solutions(&modulus.pow(n), &(angle * n), &n.into()));
+        }
+        Ok(Some(basis))
+    }
+
+    /// A solution of `a(n + 1) = ratio*a(n)`.
+    fn product(&self, ratio: &Expr, n: &Name) -> Found {
+        let var = Expr::from(n);
+        let (mut scale, varying) = self.factored(ratio)?.split_factors(n);
+        let mut product = Expr::one();
+        for factor in varying.factors() {
+            let (base, exponent) = factor.as_power();
+            if exponent.contains(n) {
+                let (slope, offset) = need!(linear(&exponent, n, &self.context)?);
+                let total = slope * n * (&var - 1) / 2 + offset * n;
+                product *= need!(self.free_of(&base, &[n])?).pow(total);
+                continue;
+            }
+            let (slope, offset) = need!(linear(&base, n, &self.context)?);
+            let shift = offset / &slope;
+            scale *= slope.pow(&exponent);
+            product *= match shift.as_integer() {
+                Some(_) => (&var + shift - 1).apply(Function::Factorial),
+                None => (&var + shift).apply(Function::Gamma),
+            }
+            .pow(exponent);
+        }
+        self.tidy(&(scale.pow(n) * product)).map(Some)
+    }
+
+    /// A solution of `s(n + 1) - s(n) = step`.
+    fn antidifference(&mut self, step: &Expr, n: &Name) -> Found {
+        let (found, rest) = self.undetermined(&[(-1).into(), 1.into()], step, n, true)?;
+        Ok(rest.is_zero().then_some(found))
+    }
+}
