@@ -73,6 +73,7 @@ impl Calculator<'_> {
             }
             (F::ExpInt, [order, z]) => self.binary(order, z, incomplete::expint),
             (F::Zeta, [s]) => self.zeta(s),
+            (F::Zeta, [s, order]) => self.binary(s, order, crate::special::zeta::zeta_derivative),
             (F::Polylog, [s, z]) => self.polylog(s, z),
             (F::Erf, [x]) => self.unary(x, erf::erf),
             (F::Erfc, [x]) => self.unary(x, erf::erfc),

@@ -86,6 +86,43 @@ pub fn zeta(s: &ComplexBall, budget: &Budget) -> Enclosure {
     Ok(factor * gamma(&mirror, budget)? * zeta(&mirror, budget)?)
 }
 
+/// A derivative of `zeta`, by a central difference whose error Cauchy's estimate bounds.
+///
+/// The difference is a mean of the derivative within `order*step/2` of the centre.
+pub fn zeta_derivative(s: &ComplexBall, order: &ComplexBall, budget: &Budget) -> Enclosure {
+    let bits = s.bits().max(64);
+    let Some(order) = order.as_integer().filter(|order| (1..=12).contains(order)) else {
+        return NO_METHOD;
+    };
+    let reach = ((s - 1).abs_lower().log2().clamp(-1e4, 0.0).floor() as i128) - 3;
+    let shift = reach - bits as i128 - 8 * i128::from(order);
+    let stray = s.radius().scaled(1) + Magnitude::power_of_two(shift + 3);
+    if stray.log2() > reach as f64 - 1.0 {
+        return NO_METHOD;
+    }
+    let working = (order as usize + 1) * shift.unsigned_abs() as usize + 32;
+    let centre = s.midpoint().with_bits(working);
+    let (mut sum, mut weight) = (ComplexBall::ZERO, 1);
+    for k in 0..=order {
+        let offset = ComplexBall::from_integer(order - 2 * k, working).scaled(shift - 1);
+        sum = sum + zeta(&(&centre + offset), budget)? * weight;
+        weight = -weight * (order - k) / (k + 1);
+    }
+    let around = zeta(
+        &s.midpoint()
+            .with_bits(64)
+            .widened(Magnitude::power_of_two(reach + 1)),
+        budget,
+    )?;
+    let factorial = Magnitude::above((1..=order as u64 + 1).product());
+    let error = (stray * factorial * around.abs_upper()).scaled(-reach * i128::from(order + 1));
+    Ok(sum
+        .scaled(-shift * i128::from(order))
+        .widened(error)
+        .real_if(s.on_real_axis())
+        .rounded(bits))
+}
+
 /// The derivative of `loggamma` of order `order + 1`.
 pub fn polygamma(order: i64, z: &ComplexBall, budget: &Budget) -> Enclosure {
     if order == 0 && (&z.re + 8).all_negative() {

@@ -320,6 +320,20 @@ impl Compiler<'_> {
                 };
                 Ok(self.times(rates[0], slope))
             }
+            Rule::Counted => {
+                let taken = args
+                    .get(1)
+                    .and_then(|count| self.program.rational_at(*count))
+                    .cloned()
+                    .unwrap_or_default();
+                let count = self
+                    .program
+                    .push(Step::Rational(taken + crate::Rational::ONE));
+                let slope = self
+                    .program
+                    .push(Step::Call(function, smallvec![args[0], count]));
+                Ok(self.times(rates[0], slope))
+            }
             Rule::None => none(),
         }
     }

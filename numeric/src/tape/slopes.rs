@@ -21,6 +21,8 @@ pub(super) enum Rule {
     Extreme,
     /// The same call with a second argument, whose own derivative follows from Airy's equation.
     Airy,
+    /// The same call with a second argument that counts the derivatives.
+    Counted,
     None,
 }
 
@@ -89,7 +91,7 @@ pub(super) fn rule(function: Function, arguments: usize) -> Rule {
         ],
         (F::UpperGamma, _) => &["", "-b^(a - 1)*exp(-b)"],
         (F::LowerGamma, _) => &["", "b^(a - 1)*exp(-b)"],
-        (F::Zeta, _) => return Rule::None,
+        (F::Zeta, _) => return Rule::Counted,
         (F::Polylog, _) => &["", "polylog(a - 1, b)/b"],
         (F::Erf, _) => &["2/sqrt(pi)*exp(-a^2)"],
         (F::Erfc, _) => &["-2/sqrt(pi)*exp(-a^2)"],

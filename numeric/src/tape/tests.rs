@@ -267,6 +267,8 @@ fn derivatives() {
             ("diff(diff(x^3*y^2, x), y) @ 2", "72"),
             ("diff(exp(sin(x)), x, 12)", "5973"),
             ("diff(x^x, x, 5) @ 1", "10"),
+            ("diff(zeta(x), x) @ 2", "~-0.937548254316"),
+            ("diff(zeta(x), x, 3) @ -1/2", "~-1.19135208874"),
             ("diff(abs(x), x) @ -2", "-1"),
             ("diff(abs(x), x)", "Unknown"),
             ("diff(log(x), x) @ -1", "NotReal"),

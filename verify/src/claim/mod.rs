@@ -162,11 +162,14 @@ fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
         if is_constrained {
             return Ok(Some(Ruling::Undecided("no proof was found, and no example of the unknown function is known to meet the assumptions".into())));
         }
-        if search
-            .tally
-            .failure
-            .as_ref()
-            .is_none_or(|failure| failure.faint)
+        let is_hopeless =
+            probe.has_integral() && probe.problem.variables.is_empty() && search.tally.usable == 0;
+        if !is_hopeless
+            && search
+                .tally
+                .failure
+                .as_ref()
+                .is_none_or(|failure| failure.faint)
         {
             search.hunt(
                 Goal::Counterexample,
@@ -193,6 +196,7 @@ fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
 fn argue(problem: &Problem, probe: &Probe, search: &mut Search) -> Result<Option<Ruling>, Refusal> {
     let is_constant = probe.problem.variables.is_empty();
     if is_constant
+        && !(probe.has_integral() && probe.claim.is_identity())
         && matches!(
             (
                 probe.at(
@@ -228,7 +232,9 @@ fn argue(problem: &Problem, probe: &Probe, search: &mut Search) -> Result<Option
             Proof::Missing => {}
         }
     }
-    if is_constant {
+    if is_constant && probe.has_integral() {
+        return Ok(None);
+    } else if is_constant {
         return Ok((probe.at(&[], Depth::Only)? == Finding::Holds)
             .then_some(Ruling::Proved("exact algebraic numbers")));
     }

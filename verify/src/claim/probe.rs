@@ -145,6 +145,11 @@ impl<'p, 'a> Probe<'p, 'a> {
         })
     }
 
+    /// Quadrature is so slow that a point is not looked at twice without need.
+    pub fn has_integral(&self) -> bool {
+        self.is_slow && self.cost >= 5000
+    }
+
     pub fn estimate(&self, point: &[f64], values: &mut Vec<f64>) -> Guess {
         self.tape.estimate(point, values);
         self.guess(values)
@@ -224,7 +229,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             bits: FIRST_BITS + self.literal_bits.min(most_bits / 2),
             exactness: depth == Depth::Only,
         };
-        let mut rounds_left = 4;
+        let mut rounds_left = if self.has_integral() { 2 } else { 4 };
         loop {
             let Some(values) = point
                 .iter()
@@ -267,7 +272,7 @@ impl<'p, 'a> Probe<'p, 'a> {
                     && finding == Finding::Borderline)
                 || (depth == Depth::Certain && finding == Finding::Overlaps);
             rounds_left -= 1;
-            if is_open && !effort.exactness && rounds_left > 0 {
+            if is_open && !effort.exactness && rounds_left > 0 && !self.has_integral() {
                 effort = Effort {
                     bits: (next_bits as usize).min(most_bits),
                     exactness: true,

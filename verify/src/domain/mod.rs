@@ -17,6 +17,9 @@ use crate::claim::{self, Claim, Witness};
 use crate::number;
 use crate::setting::Setting;
 
+/// Past this size the engine is not asked whether a condition always holds.
+const MOST_NODES_BOUNDED: usize = 150;
+
 pub(crate) struct Domain {
     of: Syntax,
     /// Those that do not plainly follow from the assumptions.
@@ -36,7 +39,7 @@ impl Domain {
     /// Its conditions that do not plainly follow from those of `other`.
     pub fn beyond(&self, other: &Self, setting: &Setting) -> Result<Vec<Syntax>, Refusal> {
         let shared: rustc_hash::FxHashSet<&Syntax> = other.conditions.iter().collect();
-        let own = self
+        let own: Vec<Syntax> = self
             .conditions
             .iter()
             .filter(|condition| !shared.contains(condition))
@@ -108,7 +111,7 @@ fn not_implied(conditions: Vec<Syntax>, setting: &Setting) -> Result<Vec<Syntax>
     };
     let mut kept = Vec::new();
     for condition in conditions {
-        if !is_plain(&condition, &context)? {
+        if crate::text::size(&condition) > MOST_NODES_BOUNDED || !is_plain(&condition, &context)? {
             kept.push(condition);
         }
     }

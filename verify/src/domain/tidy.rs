@@ -20,7 +20,7 @@ const MOST_NODES: usize = 60;
 const MOST_CONDITIONS: usize = 40;
 
 /// Plain conditions that suffice. A power with a real exponent asks for a positive base, although
-/// it also has a value at some other points.
+/// it also has a value at some other points; and gamma for an argument beyond its poles.
 pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Syntax>, Refusal> {
     let plain = |condition: &Syntax| match condition.node() {
         Node::Or(ways) => match (comparison(&ways[0]), &ways[1..]) {
@@ -28,6 +28,12 @@ pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Synta
                 if matches!(whole.node(), Node::In(..)) && !base.variables().is_empty() =>
             {
                 base.clone().compare(Relation::Greater, zero.clone())
+            }
+            (None, [beyond_poles])
+                if matches!(ways[0].node(), Node::Not(whole) if matches!(whole.node(), Node::In(..)))
+                    && comparison(beyond_poles).is_some() =>
+            {
+                beyond_poles.clone()
             }
             _ => condition.clone(),
         },

@@ -40,6 +40,8 @@ pub(crate) struct Comparison {
 pub(crate) struct Neighbours<'n> {
     /// The step before holds, so the left side is not to blame.
     pub left_is_sound: bool,
+    /// It is a step of a derivation, whose first member may have been copied wrongly.
+    pub is_step: bool,
     /// The step after, if that is broken too.
     pub broken_next: Option<&'n Comparison>,
 }
@@ -154,8 +156,21 @@ impl Comparison {
             Ruling::Refuted(witness) => {
                 self.explain_failure(&witness, &mut judgement, call, setting)?
             }
-            Ruling::Proved(_) | Ruling::Supported { .. } => {
+            Ruling::Proved(_) | Ruling::Supported { .. } if self.strict => {
                 self.explain_domains(&mut judgement, call, setting)?
+            }
+            Ruling::Proved(_) | Ruling::Supported { .. } => {
+                if setting
+                    .extra(|setting| self.explain_domains(&mut judgement, call, setting))?
+                    .is_none()
+                {
+                    judgement.summary = format!(
+                        "{} wherever both sides are defined{}; their domains were not compared",
+                        self.holding(),
+                        caveats(&judgement.ruling, judgement.field)
+                    );
+                    judgement.has_gaps = true;
+                }
             }
             Ruling::Undecided(_) | Ruling::Nowhere => {}
         }
@@ -245,6 +260,7 @@ impl Comparison {
             judgement.summary = format!("{holding}{scope}{caveats}");
             return Ok(());
         };
+        judgement.has_gaps = true;
         judgement.conditions = domain::tidy(&conditions, setting)?;
         let (region, place) = (
             listed(&judgement.conditions, call),

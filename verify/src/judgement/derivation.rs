@@ -198,6 +198,7 @@ fn of_expressions(
             &mut steps[*place],
             super::Neighbours {
                 left_is_sound,
+                is_step: true,
                 broken_next: next,
             },
             call,
@@ -223,7 +224,7 @@ fn of_expressions(
     };
     let mut conditions = Vec::new();
     let mut end_result_holds = None;
-    let has_gaps = steps.iter().any(|step| !step.conditions.is_empty());
+    let has_gaps = steps.iter().any(|step| step.has_gaps);
     if let Some(whole) =
         from_first(steps.len()).filter(|_| steps.len() > 1 && (has_gaps || !broken.is_empty()))
     {

@@ -36,6 +36,8 @@ pub(crate) struct Judgement {
     /// One sentence, without its full stop.
     pub summary: String,
     pub conditions: Vec<Syntax>,
+    /// One side may have a value where the other has none.
+    pub has_gaps: bool,
     pub warning: Option<(&'static str, String)>,
     pub details: ClaimDetails,
 }
@@ -59,6 +61,7 @@ impl Judgement {
             field,
             summary,
             conditions: Vec::new(),
+            has_gaps: false,
             warning: None,
             details,
         }

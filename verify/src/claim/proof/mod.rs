@@ -21,6 +21,8 @@ use super::problem::{Kind, Problem};
 use super::shape::{all, comparison};
 use crate::answer::Refusal;
 
+const MOST_NODES_IN_A_FACT: usize = 150;
+
 pub(crate) enum Proof {
     /// By this method.
     Found(&'static str),
@@ -66,6 +68,8 @@ fn prove_directly(problem: &Problem) -> Result<Proof, Refusal> {
     {
         facts.extend(conditions(tree, problem.field));
     }
+    // Leaving a fact out is safe, and very large ones cost more than they give.
+    facts.retain(|fact| crate::text::size(fact) <= MOST_NODES_IN_A_FACT);
     let Some(context) = attempt(problem.setting().assuming(&facts).context())? else {
         return Ok(Proof::Missing);
     };
@@ -178,10 +182,31 @@ fn part_by_part(goal: &Syntax, context: &Context) -> Result<Option<&'static str>
             }
             Ok(method)
         }
-        Node::Or(parts) => parts
-            .iter()
-            .find_map(|part| part_by_part(part, context).transpose())
-            .transpose(),
+        Node::Or(parts) => {
+            if let Some(method) = parts
+                .iter()
+                .find_map(|part| part_by_part(part, context).transpose())
+            {
+                return method.map(Some);
+            }
+            // One of several values is zero if their product is.
+            let gap = |part| {
+                comparison(part)
+                    .filter(|(_, relation, _)| *relation == Relation::Equal)
+                    .map(|(left, _, right)| left.clone() - right.clone())
+            };
+            match parts
+                .iter()
+                .map(gap)
+                .reduce(|product, gap| Some(product? * gap?))
+                .flatten()
+            {
+                Some(product) if parts.len() <= 8 && !product.variables().is_empty() => {
+                    is_zero(&product, context)
+                }
+                _ => Ok(None),
+            }
+        }
         _ => match comparison(goal) {
             Some((left, Relation::Equal, right)) if left == right => {
                 Ok(Some("the sides are written alike"))

@@ -11,7 +11,7 @@ use crate::claim::problem::Variable;
 impl Search<'_, '_, '_> {
     pub fn simplest(&mut self, mut failure: Failure) -> Result<Failure, Exhausted> {
         let variables = &self.problem.variables;
-        let mut spare = self.share(120) + 4 * variables.len();
+        let mut spare = 8 * self.share(120) + (32 * variables.len()).min(400);
         let total = |point: &Point| point.iter().map(Coordinate::complexity).sum::<usize>();
         if variables.len() > 1 {
             for value in [1, 2] {
@@ -23,6 +23,9 @@ impl Search<'_, '_, '_> {
         }
         for _ in 0..variables.len().min(2) {
             for (index, variable) in variables.iter().enumerate() {
+                if spare == 0 {
+                    return Ok(failure);
+                }
                 for value in simpler(variable, &failure.point[index]) {
                     let point = moved(&failure.point, index, value);
                     if self.try_instead(&mut failure, point, &mut spare)? {
@@ -40,6 +43,10 @@ impl Search<'_, '_, '_> {
         point: Point,
         spare: &mut usize,
     ) -> Result<bool, Exhausted> {
+        if *spare == 0 {
+            return Ok(false);
+        }
+        *spare -= 1;
         let fits = self
             .problem
             .variables
@@ -51,10 +58,11 @@ impl Search<'_, '_, '_> {
         let is_hopeless = !self.probe.is_slow
             && self.probe.estimate(&floats(&point), &mut values) == Guess::Holds
             && self.probe.estimate(&floats(&failure.point), &mut values) == Guess::Fails;
-        if !fits || is_hopeless || *spare == 0 {
+        if !fits || is_hopeless {
             return Ok(false);
         }
-        *spare -= 1;
+        // A rigorous look costs as much as several in floats.
+        *spare = spare.saturating_sub(if self.probe.is_slow { 15 } else { 7 });
         match self.probe.at(&point, Depth::Glance)? {
             Finding::Fails { atom, faint } if failure.faint || !faint => {
                 *failure = Failure { point, atom, faint }

@@ -77,6 +77,7 @@ impl Watches {
                 },
             );
         }
+        finder.is_real = problem.field == Field::Real;
         trees.walk(|part| finder.node(part.node()));
 
         let mut list = finder.list;
@@ -158,6 +159,7 @@ impl Watches {
 
 #[derive(Default)]
 struct Finder {
+    is_real: bool,
     list: Vec<Watch>,
     places: FxHashMap<(Syntax, Vec<Rational>), usize>,
 }
@@ -305,6 +307,15 @@ impl Finder {
                 }
             }
             (F::Re | F::Im | F::Conjugate, _) => {}
+            (F::Hyp2f1, [a, b, _, z]) => {
+                let ends = |top: &Syntax| {
+                    rational_of(top).is_some_and(|top| top.is_int() && top <= Rational::ZERO)
+                };
+                let is_cut = self.is_real && !ends(a) && !ends(b);
+                self.scale(z);
+                self.zero(&(z.clone() - Syntax::integer(1)), Role::Branch)
+                    .required = is_cut.then_some(Ordering::Less);
+            }
             _ => {
                 for arg in args {
                     if matches!(function, F::Atan2 | F::Arg | F::Acot) {

@@ -230,6 +230,9 @@ fn ranked_edits(
         .into_iter()
         .take(if neighbours.left_is_sound { 1 } else { 2 })
     {
+        if !neighbours.is_step && !ranked.is_empty() {
+            break;
+        }
         let compared = |new: &Syntax| {
             let trial = if side == Side::Left {
                 step.between(new.clone(), step.right.clone())

@@ -1,4 +1,3 @@
-
 use super::NumberTheoryOp::*;
 use super::*;
 use crate::report::Status;
