@@ -280,6 +280,9 @@ impl<'a> Run<'a> {
             self.spread_bits = self
                 .spread_bits
                 .max(u64::try_from(scale.unsigned_abs()).unwrap_or(u64::MAX));
+        } else if !value.is_exact() && value.is_zero().is_none() && value.log2_upper() < -1e9 {
+            // No cancellation leaves a ball this small, so it is an underflow.
+            self.spread_bits = u64::MAX;
         }
         calculator.admit(value).map(Outcome::Number)
     }

@@ -1,12 +1,15 @@
-//! What the judge asks of the engine. Only [`is_zero_at`] and [`solved_linearly`] are believed.
+//! What the judge asks of the engine. Only [`is_zero_at`], [`is_nonzero_at`] and [`solved_linearly`] are believed.
 
 use std::collections::BTreeMap;
 
+use veracas_engine::rewrite::hyperbolic_to_exp;
 use veracas_engine::solve::{Domain, Problem, solve};
 use veracas_engine::zero::prove_zero;
-use veracas_engine::{Context, Expr, Stop, derivative};
-use veracas_numeric::{Budget, Exhausted, Field};
-use veracas_parser::{Name, Syntax};
+use veracas_engine::{Context, Expr, Stop, derivative, rational};
+use veracas_numeric::{Budget, Effort, Exhausted, Field};
+use veracas_parser::{Function, Name, Syntax};
+
+use super::point::Coordinate;
 
 const MOST_NODES_SOLVED: usize = 60;
 
@@ -55,6 +58,39 @@ pub(crate) fn is_zero_at(
     )
 }
 
+/// Whether `syntax` is certainly not 0 at this point, by a form that is proved equal and cancels less.
+pub(crate) fn is_nonzero_at(
+    syntax: &Syntax,
+    values: &BTreeMap<Name, Syntax>,
+    field: Field,
+    budget: &Budget,
+) -> Result<bool, Exhausted> {
+    let context = Context::new(budget, field);
+    let find = || {
+        let gap = Expr::from_syntax(syntax, &context)?;
+        if gap.size() > MOST_NODES_SOLVED {
+            return Ok(None);
+        }
+        let tails = gap.transform(|part| {
+            part.argument_of(Function::Erf)
+                .map_or_else(|| part.clone(), |arg| 1 - arg.apply(Function::Erfc))
+        });
+        let plain = rational::cancel(&hyperbolic_to_exp(&tails), &context)?;
+        Ok(prove_zero(&(&tails - &plain), &context)?.map(|_| plain.to_syntax().substitute(values)))
+    };
+    let Some(Some(plain)) = attempt(find())? else {
+        return Ok(false);
+    };
+    let value = Coordinate::Constant(plain, f64::NAN).value(
+        Effort {
+            bits: 256,
+            exactness: false,
+        },
+        budget,
+    )?;
+    Ok(value.is_some_and(|value| value.is_zero() == Some(false)))
+}
+
 /// The engine's form of a constant, for showing.
 pub(crate) fn tidied(syntax: &Syntax, budget: &Budget) -> Result<Syntax, Exhausted> {
     Ok(attempt(Expr::from_syntax(
@@ -100,8 +136,10 @@ pub(crate) fn suggest_roots(
     is_complex: bool,
     budget: &Budget,
 ) -> Result<Vec<Syntax>, Exhausted> {
+    // A suggestion is not worth much of the time.
+    let brief = budget.sooner(0.05);
     let mut context = Context::new(
-        budget,
+        &brief,
         if is_complex {
             Field::Complex
         } else {
@@ -163,5 +201,7 @@ pub(crate) fn suggest_roots(
                 .to_syntax(),
         ])
     };
-    Ok(attempt(find())?.unwrap_or_default())
+    let found = attempt(find());
+    budget.poll()?;
+    Ok(found.ok().flatten().unwrap_or_default())
 }

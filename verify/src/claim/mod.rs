@@ -1,6 +1,7 @@
 //! Deciding a claim: look for a counterexample, then for a proof, then weigh the evidence.
 
 pub(crate) mod algebra;
+mod divisor;
 mod evidence;
 mod fractions;
 mod implication;
@@ -139,6 +140,7 @@ pub(crate) fn judge(claim: &Claim, setting: &Setting) -> Result<Decision, Refusa
 fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
     let example = unknown::with_examples(problem);
     let probe = Probe::new(example.as_ref().unwrap_or(problem))?;
+    let is_constant = probe.problem.variables.is_empty();
     let mut search = Search::new(&probe);
     search.glance()?;
     if !problem.total && !search.finds_region()? {
@@ -148,95 +150,64 @@ fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
     if is_constrained {
         search.tally.failure = None;
     }
-    if search
-        .tally
-        .failure
-        .as_ref()
-        .is_none_or(|failure| failure.faint && !probe.problem.variables.is_empty())
+    if search.tally.failure.is_none()
+        && let Some(ruling) = argue(problem, &probe, &mut search)?
     {
-        if search.tally.failure.is_none()
-            && let Some(ruling) = argue(problem, &probe, &mut search)?
-        {
-            return Ok(Some(ruling));
-        }
-        if is_constrained {
-            return Ok(Some(Ruling::Undecided("no proof was found, and no example of the unknown function is known to meet the assumptions".into())));
-        }
-        let is_hopeless =
-            probe.has_integral() && probe.problem.variables.is_empty() && search.tally.usable == 0;
-        if !is_hopeless
-            && search
-                .tally
-                .failure
-                .as_ref()
-                .is_none_or(|failure| failure.faint)
-        {
-            search.hunt(
-                Goal::Counterexample,
-                if probe.problem.variables.is_empty() {
-                    Depth::Only
-                } else {
-                    Depth::Evidence
-                },
-            )?;
-        }
+        return Ok(Some(ruling));
     }
-    match search.tally.failure.take() {
-        Some(failure) => Ok(Some(Ruling::Refuted(
-            Witness::new(&search.simplest(failure)?, &probe)?.into(),
-        ))),
-        None if (problem.total || search.tally.usable > 0) && proof::by_solving(problem)? => {
-            Ok(Some(Ruling::Proved("the exact solution set")))
-        }
-        None => Ok(Some(weigh(&probe, &search))),
+    if is_constrained {
+        return Ok(Some(Ruling::Undecided("no proof was found, and no example of the unknown function is known to meet the assumptions".into())));
     }
+    let is_worth_hunting = match &search.tally.failure {
+        Some(failure) => failure.faint && !is_constant,
+        None => !(is_constant && probe.has_integral() && search.tally.usable == 0),
+    };
+    if is_worth_hunting {
+        search.hunt(
+            Goal::Counterexample,
+            if is_constant {
+                Depth::Only
+            } else {
+                Depth::Evidence
+            },
+        )?;
+    }
+    if search.tally.failure.is_none()
+        && let Some(ruling) = try_proof(proof::prove_slowly, problem, &probe, &mut search)?
+    {
+        return Ok(Some(ruling));
+    }
+    Ok(Some(match search.tally.failure.take() {
+        Some(failure) => Ruling::Refuted(Witness::new(&search.simplest(failure)?, &probe)?.into()),
+        None => weigh(&probe, &search),
+    }))
 }
 
-/// Looks for a proof. A counterexample that turns up instead is left in the search.
+/// The quick arguments. A counterexample that turns up instead is left in the search.
 fn argue(problem: &Problem, probe: &Probe, search: &mut Search) -> Result<Option<Ruling>, Refusal> {
     let is_constant = probe.problem.variables.is_empty();
-    if is_constant
-        && !(probe.has_integral() && probe.claim.is_identity())
-        && matches!(
-            (
-                probe.at(
-                    &[],
-                    if problem.assumptions.is_empty() {
-                        Depth::Glance
-                    } else {
-                        Depth::Certain
-                    }
-                )?,
-                problem.total
-            ),
-            (Finding::Holds, _) | (Finding::Outside, true)
-        )
-    {
-        return Ok(Some(Ruling::Proved("exact arithmetic")));
-    }
-    let tally = &search.tally;
-    let is_always_defined = || {
-        tally.unknown > 0
-            && veracas_engine::domain::conditions(&problem.formula, problem.field).is_empty()
-    };
-    // Anything can be proved of no points at all.
-    if tally.usable > 0 || problem.total || is_always_defined() {
-        match proof::prove(problem)? {
-            Proof::Found(method) => return Ok(Some(Ruling::Proved(method))),
-            Proof::Broken(point) => {
-                if let Finding::Fails { atom, faint } = probe.at(&point, Depth::Certain)? {
-                    search.tally.failure = Some(Failure { point, atom, faint });
-                    return Ok(None);
-                }
-            }
-            Proof::Missing => {}
+    let may_be_exact = is_constant && !(probe.has_integral() && probe.claim.is_identity());
+    if may_be_exact {
+        let finding = probe.at(
+            &[],
+            if problem.assumptions.is_empty() {
+                Depth::Glance
+            } else {
+                Depth::Certain
+            },
+        )?;
+        if finding == Finding::Holds || (finding == Finding::Outside && problem.total) {
+            return Ok(Some(Ruling::Proved("exact arithmetic")));
         }
     }
-    if is_constant && probe.has_integral() {
-        return Ok(None);
-    } else if is_constant {
-        return Ok((probe.at(&[], Depth::Only)? == Finding::Holds)
-            .then_some(Ruling::Proved("exact algebraic numbers")));
+    if let Some(ruling) = try_proof(proof::prove, problem, probe, search)? {
+        return Ok(Some(ruling));
+    }
+    if is_constant || search.tally.failure.is_some() {
+        return Ok(
+            (may_be_exact && probe.at(&[], Depth::Only)? == Finding::Holds)
+                .then_some(Ruling::Proved("exact algebraic numbers")),
+        );
     }
     Ok(match search.enumerate()? {
         _ if search.tally.failure.is_some() || (search.tally.usable == 0 && !problem.total) => None,
@@ -247,6 +218,38 @@ fn argue(problem: &Problem, probe: &Probe, search: &mut Search) -> Result<Option
         }),
         None => None,
     })
+}
+
+fn try_proof(
+    prove: fn(&Problem) -> Result<Proof, Refusal>,
+    problem: &Problem,
+    probe: &Probe,
+    search: &mut Search,
+) -> Result<Option<Ruling>, Refusal> {
+    // Anything can be proved of no points at all.
+    let is_always_defined = || {
+        search.tally.unknown > 0
+            && veracas_engine::domain::conditions(&problem.formula, problem.field).is_empty()
+    };
+    if search.tally.usable == 0 && !problem.total && !is_always_defined() {
+        return Ok(None);
+    }
+    // A prover that runs away must leave time for a verdict of another kind.
+    let budget = problem.budget.sooner(0.5);
+    match prove(&Problem {
+        budget: &budget,
+        ..problem.clone()
+    }) {
+        Ok(Proof::Found(method)) => return Ok(Some(Ruling::Proved(method))),
+        Ok(Proof::Broken(point)) if point.len() == probe.problem.variables.len() => {
+            if let Finding::Fails { atom, faint } = probe.at(&point, Depth::Certain)? {
+                search.tally.failure = Some(Failure { point, atom, faint });
+            }
+        }
+        Ok(_) | Err(Refusal::Exhausted(_) | Refusal::Declined(_)) => problem.budget.poll()?,
+        Err(refusal) => return Err(refusal),
+    }
+    Ok(None)
 }
 
 /// The ruling when there is neither a proof nor a counterexample.
@@ -274,7 +277,7 @@ fn weigh(probe: &Probe, search: &Search) -> Ruling {
         )
     } else if let Some(why) = evidence::obstacle(probe) {
         Ruling::Undecided(format!("{searched}, and {why}"))
-    } else if tally.evidence < fewest {
+    } else if tally.evidence < fewest || 8 * tally.evidence < tally.usable {
         Ruling::Undecided(format!(
             "{searched}, but too little could be evaluated precisely enough to be evidence"
         ))

@@ -18,7 +18,7 @@ use crate::answer::Refusal;
 const MARGIN_BITS: f64 = 100.0;
 const FIRST_BITS: usize = 192;
 /// A difference this much smaller than the sides, or too small for a float, is certain, but a reader cannot see it.
-const FAINT_BITS: f64 = 150.0;
+const FAINT_BITS: f64 = 1000.0;
 /// How many times one search may ask the prover whether a value at a point is zero.
 const ZERO_TESTS: u32 = 48;
 
@@ -258,7 +258,7 @@ impl<'p, 'a> Probe<'p, 'a> {
                 let near = (0..self.claim_atoms).filter(|atom| standings[*atom] == Standing::Near);
                 let sizes: Vec<(f64, f64)> =
                     near.map(|atom| sizes(&outcomes[3 * atom..])).collect();
-                if sizes.iter().all(|(_, gap)| *gap <= -wanted) {
+                if spread <= effort.bits as f64 && sizes.iter().all(|(_, gap)| *gap <= -wanted) {
                     let bits = sizes
                         .iter()
                         .map(|(scale, gap)| scale.max(-spread) - gap)
@@ -289,6 +289,13 @@ impl<'p, 'a> Probe<'p, 'a> {
             } else {
                 if is_open && finding != Finding::Unknown {
                     self.prove_zeros(point, &mut standings)?;
+                    finding = self.judge(&standings, guards.clone());
+                }
+                if finding == Finding::Overlaps
+                    && next_bits > most_bits as f64
+                    && matches!(depth, Depth::Evidence | Depth::Only)
+                    && self.tell_apart(point, &mut standings)?
+                {
                     finding = self.judge(&standings, guards);
                 }
                 if let Finding::Fails {
@@ -297,11 +304,40 @@ impl<'p, 'a> Probe<'p, 'a> {
                 } = &mut finding
                 {
                     let (scale, gap) = sizes(&outcomes[3 * *atom..]);
-                    *faint = gap.is_finite() && gap < scale.max(-800.0) - FAINT_BITS;
+                    *faint = gap.is_finite() && gap < scale.max(-400.0) - FAINT_BITS;
                 }
                 return Ok(finding);
             }
         }
+    }
+
+    /// Turns `Near` into `Apart` where another form of the difference has less cancellation.
+    fn tell_apart(
+        &self,
+        point: &[Coordinate],
+        standings: &mut [Standing],
+    ) -> Result<bool, Exhausted> {
+        let Some(Atom::Compare { difference, .. }) = self
+            .atoms
+            .list
+            .first()
+            .filter(|_| standings[0] == Standing::Near && self.zero_tests.get() < ZERO_TESTS)
+        else {
+            return Ok(false);
+        };
+        self.zero_tests.set(self.zero_tests.get() + ZERO_TESTS / 3);
+        let values = self
+            .problem
+            .names()
+            .into_iter()
+            .zip(point.iter().map(Coordinate::syntax))
+            .collect();
+        let is_apart =
+            algebra::is_nonzero_at(difference, &values, self.problem.field, self.problem.budget)?;
+        if is_apart {
+            standings[0] = Standing::Apart;
+        }
+        Ok(is_apart)
     }
 
     /// Turns `Near` into equal where the exact zero test shows it.

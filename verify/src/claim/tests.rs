@@ -57,6 +57,12 @@ fn finds_single_points_and_narrow_windows() {
         ("abs(x - 10^50) + x = 10^50", &[], "refuted"),
         ("acos(cos(x/500)) = abs(x)/500", &[], "refuted"),
         ("x^30 > exp(x/1000)", &["x > 2"], "refuted"),
+        ("log(log(x)) < 7", &["x > 3"], "refuted"),
+        (
+            "gcd(n^5 + 5, (n + 1)^5 + 5) = 1",
+            &["n in N"],
+            "refuted at n = 533360",
+        ),
         (
             "floor(n*22/7) = floor(n*pi)",
             &["n in N"],
@@ -70,6 +76,10 @@ fn looks_beyond_cancellation() {
     check(&[
         ("1 + exp(-1000) = 1", &[], "refuted"),
         ("tanh(x^2 + 300) = 1", &[], "refuted"),
+        ("tanh(x^2 + 10^6) = 1", &[], "refuted"),
+        ("1/(1 + exp(-x^2 - 5000)) = 1", &[], "refuted"),
+        ("erf(x^2 + 40) = 1", &[], "refuted"),
+        ("5^(10^15 + 1) - 5^(10^15) = 4*5^(10^15)", &[], "proved"),
         ("sin(tan(1e-30)) = tan(sin(1e-30))", &[], "refuted"),
         ("cosh(x + 300)^2 - sinh(x + 300)^2 = 1", &[], "proved"),
     ]);
@@ -98,6 +108,8 @@ fn proves_inequalities() {
         ("x + 9/x > 6", &["x > 0"], "refuted at x = 3"),
         ("(2*k + 3)^2 >= 1", &["k in Z"], "proved"),
         ("exp(x) + exp(-x) > 0", &[], "proved"),
+        ("gcd(21*n + 4, 14*n + 3) = 1", &["n in Z"], "proved"),
+        ("floor(sqrt(n^2 + n)) = n", &["n in N"], "proved"),
         ("n! > 2^n", &["n in Z", "n >= 4"], "proved"),
         ("mod(a^2 + b^2, 4) != 3", &["a in Z", "b in Z"], "proved"),
         ("mod(n^2, 8) = 1", &["n in Z", "n > 100"], "refuted"),
@@ -123,8 +135,8 @@ fn proves_inequalities() {
 fn samples_are_not_evidence_where_the_truth_can_hide() {
     check(&[
         (
-            "gcd(n^19 + 6, (n + 1)^19 + 6) = 1",
-            &["n in N"],
+            "ceiling(2/(2^(1/n) - 1)) = floor(2*n/log(2))",
+            &["n in Z", "n >= 2"],
             "undecided",
         ),
         (

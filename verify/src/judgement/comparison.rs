@@ -198,14 +198,24 @@ impl Comparison {
             .flatten();
         let details = &mut judgement.details;
         details.difference = difference.as_ref().map(|difference| call.print(difference));
-        details.holds_when = region.as_ref().map(|region| call.print(region));
+        details.holds_when = region.as_ref().map(|region| call.print(&region.formula));
+        let in_region = region
+            .as_ref()
+            .zip(details.holds_when.as_ref())
+            .map(|(region, text)| {
+                if region.is_whole {
+                    format!("It holds only for {text}.")
+                } else {
+                    format!("It holds for {text}, but not everywhere.")
+                }
+            });
         details.diagnosis = setting
             .extra(|setting| {
                 diagnosis::of_comparison(
                     self,
                     witness,
                     difference.as_ref(),
-                    details.holds_when.as_deref(),
+                    in_region,
                     neighbours,
                     call,
                     setting,
@@ -332,7 +342,7 @@ impl Comparison {
             caveats(&judgement.ruling, judgement.field),
             example.in_words()
         );
-        if example.at.is_empty() && shared >= 2 {
+        if example.at.is_empty() && (2..1_000_000).contains(&shared) {
             judgement.details.agreeing_digits = Some(shared);
             judgement.summary += &format!("; they agree to {shared} digits");
         }

@@ -12,7 +12,13 @@ use crate::text::size;
 const MOST_NODES: usize = 44;
 const MOST_GUESSES: usize = 12;
 
-pub(super) fn holds_when(formula: &Syntax, setting: &Setting) -> Result<Option<Syntax>, Refusal> {
+pub(super) struct Region {
+    pub formula: Syntax,
+    /// The claim is known to hold nowhere else.
+    pub is_whole: bool,
+}
+
+pub(super) fn holds_when(formula: &Syntax, setting: &Setting) -> Result<Option<Region>, Refusal> {
     let names = formula.variables();
     let is_identity =
         comparison(formula).is_some_and(|(_, relation, _)| relation == Relation::Equal);
@@ -32,7 +38,10 @@ pub(super) fn holds_when(formula: &Syntax, setting: &Setting) -> Result<Option<S
         return Ok((!ways.iter().all(is_point)
             && ways.len() <= 3
             && region.to_string().len() <= 80)
-            .then_some(region));
+            .then_some(Region {
+                formula: region,
+                is_whole: true,
+            }));
     }
     for guess in guesses.into_iter().take(MOST_GUESSES) {
         let inside = setting.assuming(std::slice::from_ref(&guess));
@@ -61,7 +70,10 @@ pub(super) fn holds_when(formula: &Syntax, setting: &Setting) -> Result<Option<S
                     }
                     _ => guess,
                 };
-                return Ok(Some(all(tidy(&conjuncts(&guess), setting)?)));
+                return Ok(Some(Region {
+                    formula: all(tidy(&conjuncts(&guess), setting)?),
+                    is_whole: false,
+                }));
             }
         }
     }
@@ -93,6 +105,9 @@ fn guesses(formula: &Syntax) -> Vec<Syntax> {
                 }
                 (F::Atan, Node::Call(F::Tan, inner)) => {
                     found.push(between(-half(), &inner[0], half(), Relation::Less))
+                }
+                (F::Acosh, Node::Call(F::Cosh, inner)) => {
+                    found.push(inner[0].clone().compare(Relation::GreaterEqual, zero()))
                 }
                 (F::Atan, Node::Product(factors)) => signed.extend(
                     factors

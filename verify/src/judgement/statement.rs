@@ -116,7 +116,7 @@ pub(crate) fn judge_statement(
         judgement.details.holds_when = setting
             .extra(|setting| region::holds_when(formula, setting))?
             .flatten()
-            .map(|region| call.print(&region));
+            .map(|region| call.print(&region.formula));
     } else if judgement.ruling.holds() {
         let (judged, setting) = match formula.node() {
             Node::Implies(premise, conclusion) => {

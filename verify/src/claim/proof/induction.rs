@@ -6,7 +6,6 @@ use veracas_engine::{Context, Expr, simplify};
 use veracas_numeric::Field;
 use veracas_parser::{Relation, Syntax};
 
-use super::Proof;
 use crate::answer::Refusal;
 use crate::claim::algebra::attempt;
 use crate::claim::probe::{Depth, Finding, Probe};
@@ -67,13 +66,13 @@ pub(super) fn holds(problem: &Problem) -> Result<bool, Refusal> {
             return Ok(false);
         };
         let shown = |formula: Syntax| {
-            Ok::<_, Refusal>(matches!(
-                super::prove_directly(&Problem {
+            Ok::<_, Refusal>(
+                super::any_direct_method(&Problem {
                     formula,
                     ..tail.clone()
-                })?,
-                Proof::Found(_)
-            ))
+                })?
+                .is_some(),
+            )
         };
         if bare_probe.at(&[start.into()], Depth::Certain)? != Finding::Holds
             || !shown(all(conditions(&problem.formula, Field::Real)))?

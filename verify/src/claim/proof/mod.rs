@@ -4,6 +4,7 @@ mod abstraction;
 pub(super) mod cells;
 mod induction;
 mod intervals;
+mod recast;
 mod residues;
 mod signs;
 
@@ -31,15 +32,8 @@ pub(crate) enum Proof {
     Missing,
 }
 
+/// The methods that are quick, or quick to give up.
 pub(crate) fn prove(problem: &Problem) -> Result<Proof, Refusal> {
-    Ok(match prove_directly(problem)? {
-        Proof::Missing if residues::holds_for_each(problem)? => Proof::Found("every residue"),
-        Proof::Missing if induction::holds(problem)? => Proof::Found("induction"),
-        proof => proof,
-    })
-}
-
-fn prove_directly(problem: &Problem) -> Result<Proof, Refusal> {
     if problem.formula == super::shape::truth(true) {
         return Ok(Proof::Found("it is plainly true"));
     }
@@ -51,43 +45,106 @@ fn prove_directly(problem: &Problem) -> Result<Proof, Refusal> {
     {
         return by_diagram(problem);
     }
-    let goal = if problem.total {
-        guarded(&problem.formula, problem.field)
-    } else {
-        problem.formula.clone()
-    };
-    let mut facts: Vec<Syntax> = problem
-        .assumptions
-        .iter()
-        .map(|assumption| guarded(assumption, problem.field))
-        .collect();
-    for tree in problem
-        .defined
-        .iter()
-        .chain((!problem.total).then_some(&problem.formula))
-    {
-        facts.extend(conditions(tree, problem.field));
-    }
-    // Leaving a fact out is safe, and very large ones cost more than they give.
-    facts.retain(|fact| crate::text::size(fact) <= MOST_NODES_IN_A_FACT);
-    let Some(context) = attempt(problem.setting().assuming(&facts).context())? else {
+    let Some(Task {
+        goal,
+        facts,
+        context,
+    }) = Task::new(problem)?
+    else {
         return Ok(Proof::Missing);
     };
-
     if let Some(method) = part_by_part(&goal, &context)? {
         return Ok(Proof::Found(method));
     }
-    let is_lone_identity = problem.equations().is_empty()
-        && comparison(&problem.formula).is_some_and(|(_, relation, _)| relation == Relation::Equal);
-    if !is_lone_identity && signs::follows(&goal, &facts, &context)? {
+    if !is_lone_identity(problem) && signs::follows(&goal, &facts, &context)? {
         return Ok(Proof::Found("the signs of the factors"));
     }
-    match cells::decompose(problem)? {
-        Proof::Missing if !is_lone_identity => match intervals::prove(problem, &goal, &facts)? {
-            Proof::Missing => abstraction::prove(problem, &context),
-            proof => Ok(proof),
-        },
+    if residues::holds_for_each(problem)? {
+        return Ok(Proof::Found("every residue"));
+    }
+    cells::decompose(problem)
+}
+
+/// The methods that take longer than the search, and so come after it.
+pub(crate) fn prove_slowly(problem: &Problem) -> Result<Proof, Refusal> {
+    match by_bounds(problem)? {
+        Proof::Missing => {}
+        proof => return Ok(proof),
+    }
+    for stronger in recast::stronger(problem)? {
+        if let Some(method) = any_direct_method(&stronger)? {
+            return Ok(Proof::Found(method));
+        }
+    }
+    Ok(match () {
+        _ if induction::holds(problem)? => Proof::Found("induction"),
+        _ if by_solving(problem)? => Proof::Found("the exact solution set"),
+        _ => Proof::Missing,
+    })
+}
+
+fn any_direct_method(problem: &Problem) -> Result<Option<&'static str>, Refusal> {
+    let proof = match prove(problem)? {
+        Proof::Missing => by_bounds(problem)?,
+        proof => proof,
+    };
+    Ok(if let Proof::Found(method) = proof {
+        Some(method)
+    } else {
+        None
+    })
+}
+
+fn by_bounds(problem: &Problem) -> Result<Proof, Refusal> {
+    let Some(task) = Task::new(problem)?.filter(|_| !is_lone_identity(problem)) else {
+        return Ok(Proof::Missing);
+    };
+    match intervals::prove(problem, &task.goal, &task.facts)? {
+        Proof::Missing => abstraction::prove(problem, &task.context),
         proof => Ok(proof),
+    }
+}
+
+fn is_lone_identity(problem: &Problem) -> bool {
+    problem.equations().is_empty()
+        && comparison(&problem.formula).is_some_and(|(_, relation, _)| relation == Relation::Equal)
+}
+
+/// What is to be shown and what may be used, with all that is said of domains written out.
+struct Task<'a> {
+    goal: Syntax,
+    facts: Vec<Syntax>,
+    context: Context<'a>,
+}
+
+impl<'a> Task<'a> {
+    fn new(problem: &Problem<'a>) -> Result<Option<Self>, Exhausted> {
+        let goal = if problem.total {
+            guarded(&problem.formula, problem.field)
+        } else {
+            problem.formula.clone()
+        };
+        let mut facts: Vec<Syntax> = problem
+            .assumptions
+            .iter()
+            .map(|assumption| guarded(assumption, problem.field))
+            .collect();
+        for tree in problem
+            .defined
+            .iter()
+            .chain((!problem.total).then_some(&problem.formula))
+        {
+            facts.extend(conditions(tree, problem.field));
+        }
+        // Leaving a fact out is safe, and very large ones cost more than they give.
+        facts.retain(|fact| crate::text::size(fact) <= MOST_NODES_IN_A_FACT);
+        Ok(
+            attempt(problem.setting().assuming(&facts).context())?.map(|context| Self {
+                goal,
+                facts,
+                context,
+            }),
+        )
     }
 }
 
@@ -122,16 +179,14 @@ fn by_diagram(problem: &Problem) -> Result<Proof, Refusal> {
 
 /// Whether the solver shows, in one variable, that no counterexample exists. It is a larger body
 /// of code than the provers, so it is asked only after the search has found none.
-pub(crate) fn by_solving(problem: &Problem) -> Result<bool, Refusal> {
+fn by_solving(problem: &Problem) -> Result<bool, Refusal> {
     let [variable] = problem.variables.as_slice() else {
         return Ok(false);
     };
     let mut parts = problem.assumptions.clone();
     parts.push(Node::Not(problem.formula.clone()).into());
-    let is_identity = problem.equations().is_empty()
-        && comparison(&problem.formula).is_some_and(|(_, relation, _)| relation == Relation::Equal);
     let broken = all(parts);
-    if is_identity
+    if is_lone_identity(problem)
         || problem.field != Field::Real
         || variable.kind != Kind::Real
         || crate::text::size(&broken) > 80

@@ -1,7 +1,7 @@
 //! Claims about integers that depend only on their residues, decided by trying each residue.
 
 use veracas_numeric::literal::rational_of;
-use veracas_numeric::{Integer, Rational};
+use veracas_numeric::{Budget, Integer, Rational};
 use veracas_parser::{Function, Node, NumberSet, Syntax};
 
 use crate::answer::Refusal;
@@ -16,19 +16,22 @@ pub(super) fn holds_for_each(problem: &Problem) -> Result<bool, Refusal> {
             .variables
             .iter()
             .all(|variable| variable.kind == Kind::Integer);
-    let Some(own) = period(&problem.formula).filter(|_| is_whole) else {
+    let Some(own) = (is_whole && crate::text::size(&problem.formula) <= 200)
+        .then(|| period(&problem.formula, problem.budget))
+        .flatten()
+    else {
         return Ok(false);
     };
     // With fewer assumptions the claim is only stronger.
     let mut periodic = problem.clone();
     periodic
         .assumptions
-        .retain(|assumption| period(assumption).is_some());
+        .retain(|assumption| period(assumption, problem.budget).is_some());
     periodic.defined.clear();
     let modulus = periodic
         .assumptions
         .iter()
-        .filter_map(period)
+        .filter_map(|assumption| period(assumption, problem.budget))
         .try_fold(own, common);
     let Some((modulus, cases)) = modulus
         .and_then(|modulus| {
@@ -63,7 +66,7 @@ fn common(a: u64, b: u64) -> Option<u64> {
 }
 
 /// A step in any variable that leaves the value as it is.
-fn period(syntax: &Syntax) -> Option<u64> {
+fn period(syntax: &Syntax, budget: &Budget) -> Option<u64> {
     let whole = |number: &Syntax| {
         rational_of(number)
             .filter(Rational::is_int)
@@ -72,6 +75,16 @@ fn period(syntax: &Syntax) -> Option<u64> {
     };
     let by_residue = match syntax.node() {
         Node::Variable(_) | Node::Derivative { .. } | Node::Unknown { .. } => return None,
+        Node::Call(Function::Gcd, args)
+            if args.len() == 2 && syntax.variables().len() == 1 && whole(&args[1]).is_none() =>
+        {
+            syntax.variables().first().and_then(|var| {
+                u64::try_from(crate::claim::divisor::resultant(
+                    &args[0], &args[1], var, budget,
+                )?)
+                .ok()
+            })
+        }
         Node::Call(Function::Mod | Function::Gcd, args) if args.len() == 2 => whole(&args[1])
             .zip(denominator(&args[0]))
             .filter(|(_, under)| *under == 1)
@@ -88,7 +101,7 @@ fn period(syntax: &Syntax) -> Option<u64> {
         syntax
             .children()
             .into_iter()
-            .try_fold(1, |so_far, child| common(so_far, period(child)?))
+            .try_fold(1, |so_far, child| common(so_far, period(child, budget)?))
     })
 }
 

@@ -3,9 +3,11 @@
 use veracas_numeric::{Exhausted, Rational};
 
 use super::{Goal, Origin, Search, Step, finished};
+use crate::claim::divisor;
 use crate::claim::point::{Coordinate, Point, exactly};
 use crate::claim::probe::{Depth, Finding};
 use crate::claim::problem::Variable;
+use veracas_parser::{Function, Node};
 
 /// The most operations spent on going through every case.
 const ENUMERATION_WORK: f64 = 4e6;
@@ -101,6 +103,33 @@ impl Search<'_, '_, '_> {
                 point[*index] = Coordinate::Rational(nth_integer(&variables[*index], place));
             }
             self.judge(&point, Origin::Generic)?;
+        }
+        self.common_factors()
+    }
+
+    /// Where the arguments of a `gcd` share a factor, however far out that is.
+    fn common_factors(&mut self) -> Step {
+        let [variable] = self.problem.variables.as_slice() else {
+            return Ok(());
+        };
+        let mut found = Vec::new();
+        self.problem.formula.walk(|part| {
+            if let Node::Call(Function::Gcd, args) = part.node()
+                && let [a, b] = args.as_slice()
+                && found.len() < 4
+            {
+                found.extend(divisor::common_root(
+                    a,
+                    b,
+                    &variable.name,
+                    self.problem.budget,
+                ));
+            }
+        });
+        for (root, step) in found {
+            for at in [&root + &step, &root - &step, root].into_iter().rev() {
+                self.judge(&[Coordinate::Rational(at.into())], Origin::Generic)?;
+            }
         }
         Ok(())
     }

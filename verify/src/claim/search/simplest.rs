@@ -13,6 +13,18 @@ impl Search<'_, '_, '_> {
         let variables = &self.problem.variables;
         let mut spare = 8 * self.share(120) + (32 * variables.len()).min(400);
         let total = |point: &Point| point.iter().map(Coordinate::complexity).sum::<usize>();
+        if !self.equations.is_empty() {
+            // One variable cannot move alone, so the simple points are settled afresh.
+            self.tried.clear();
+            self.goal = super::Goal::Counterexample;
+            super::finished(self.simple_points(true))?;
+            failure = self
+                .tally
+                .failure
+                .take()
+                .filter(|other| !other.faint && total(&other.point) < total(&failure.point))
+                .unwrap_or(failure);
+        }
         if variables.len() > 1 {
             for value in [1, 2] {
                 let point: Point = variables.iter().map(|_| value.into()).collect();

@@ -7,6 +7,7 @@ use super::{FALSE_ALARMS, Origin, Search, Step};
 use crate::claim::point::{Coordinate, Point, exactly, floats, fraction, moved};
 use crate::claim::probe::Guess;
 use crate::claim::problem::{Kind, Variable};
+use veracas_parser::{Function, Node, Syntax};
 
 /// The values of a variable that a reader would try first.
 pub(super) fn simple_values(variable: &Variable) -> Vec<Coordinate> {
@@ -221,6 +222,25 @@ impl Search<'_, '_, '_> {
             .enumerate()
             .take(self.share(12))
         {
+            // Logarithms grow so slowly that what they overtake, or what overtakes them, is further out.
+            let has_log = self
+                .problem
+                .formula
+                .any(|node| matches!(node, Node::Call(Function::Log, _)));
+            for power in [4, 7, 20]
+                .into_iter()
+                .filter(|_| has_log && !self.probe.is_slow && !self.probe.claim.is_identity())
+            {
+                let tower = Syntax::call(
+                    Function::Exp,
+                    [Syntax::integer(10).pow(Syntax::integer(power))],
+                );
+                self.test(
+                    &moved(&base, index, Coordinate::Constant(tower, f64::INFINITY)),
+                    Origin::Special,
+                    Some(index),
+                )?;
+            }
             for power in powers {
                 let huge = Rational::from(10).pow(*power as _);
                 let tiny = Rational::ONE / &huge;

@@ -48,13 +48,12 @@ pub(super) fn of_comparison(
     step: &Comparison,
     witness: &Witness,
     difference: Option<&Syntax>,
-    region: Option<&str>,
+    in_region: Option<String>,
     neighbours: Neighbours,
     call: &Call,
     setting: &Setting,
 ) -> Result<Option<Diagnosis>, Refusal> {
-    let in_region =
-        region.map(|region| Diagnosis::remark("region", format!("It holds only for {region}.")));
+    let in_region = in_region.map(|message| Diagnosis::remark("region", message));
     if !matches!(
         step.relation,
         Relation::Equal | Relation::NotEqual | Relation::Approx
