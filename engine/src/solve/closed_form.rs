@@ -69,7 +69,9 @@ pub(super) fn closed_form(coefficients: &[Expr], oracle: &Oracle) -> Roots {
 /// Through `z = x + 1/x`.
 fn palindrome(coefficients: &[Expr], oracle: &Oracle) -> Roots {
     let half = coefficients.len() / 2;
-    if coefficients.len() % 2 == 0 || half > 2 || !coefficients.iter().eq(coefficients.iter().rev())
+    if coefficients.len().is_multiple_of(2)
+        || half > 2
+        || !coefficients.iter().eq(coefficients.iter().rev())
     {
         return Ok(None);
     }
@@ -98,9 +100,8 @@ fn cubic(p: &Expr, q: &Expr, oracle: &Oracle) -> Roots {
         vec![u + v, &mean - &gap, mean + gap]
     };
     let mut roots = Vec::new();
-    if !oracle.is_real()
-        && !(real_coefficients && matches!(sign, Verdict::Positive | Verdict::Negative))
-    {
+    let has_real_form = real_coefficients && matches!(sign, Verdict::Positive | Verdict::Negative);
+    if !oracle.is_real() && !has_real_form {
         let u = (-q / 2 + discriminant.sqrt()).pow(Expr::ratio(1, 3));
         return Ok(Some(pair(u.clone(), -p / (u * 3))));
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use veracas_numeric::Rational;
 use veracas_numeric::algebraic::simplest_between;
-use veracas_numeric::{Integer, Rational};
 use veracas_parser::{Name, NumberSet, Relation};
 
 use super::oracle::{Oracle, allowed};
@@ -100,7 +100,7 @@ fn draw(range: Range, whole: bool, attempt: usize, state: &mut u64) -> Expr {
     let slack =
         Rational::try_from((range.high - range.low).clamp(1e-300, 1e-3) * 1e-3).unwrap_or_default();
     match whole {
-        true => Integer::from(value.round()).into(),
+        true => value.round().into(),
         false => simplest_between(&value - &slack, value + slack).into(),
     }
 }

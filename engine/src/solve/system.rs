@@ -251,6 +251,16 @@ impl<'a> System<'a> {
                     self.oracle.context.assume_integer(&(&name).into());
                 }
             }
+            for (fact, signs) in outer_oracle
+                .context
+                .facts()
+                .iter()
+                .filter(|(fact, _)| fact.contains(var))
+            {
+                self.oracle
+                    .context
+                    .assume_signs(&fact.substitute(var, &value), *signs);
+            }
             let found = self.solve(&remaining, &others, triangular);
             (self.taken, self.oracle) = (outer_names, outer_oracle);
             all.extend(found?.into_iter().map(|found| Candidate {

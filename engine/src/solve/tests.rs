@@ -144,7 +144,7 @@ fn formulas() {
     real("y = x^2 + 2*x; x >= -1", "sqrt(y + 1) - 1");
     real("x^2 = a^2; x > 0", "abs(a)");
     real("x^a = c*x^b; x > 0 | x | c > 0; a > b", "c^(1/(a - b))");
-    real("x^sqrt(2) = 2*x", "0; 2^(sqrt(2) + 1)");
+    real("x^sqrt(2) = 2*x", "0; 2*2^sqrt(2)");
     real(
         "a*x > b",
         "(a > 0 and x > b/a) or (a < 0 and x < b/a) or (a = 0 and b < 0)",
@@ -154,6 +154,10 @@ fn formulas() {
 #[test]
 fn systems() {
     real("x^2 + y^2 | x y", "0 & 0");
+    real(
+        "x^a*y^b = u; x = y; y > 0 | x y | a > 0; b > 0; u > 0",
+        "u^(1/(a + b)) & u^(1/(a + b))",
+    );
     real("x*y | x y", "0 & y; x & 0");
     real(
         "1/x + 1/y = 5; 1/x^2 + 1/y^2 = 13 | x y",

@@ -24,6 +24,9 @@ const MOST_TRIALS: f64 = 300_000.0;
 
 type Found = Result<Option<Vec<Candidate>>, Stop>;
 
+/// Takes the formula, its equations and the unknowns.
+type Method<S> = fn(&mut S, &Expr, &[Expr], &[Name]) -> Found;
+
 pub(super) struct Search<'a> {
     oracle: &'a Oracle<'a>,
     taken: BTreeSet<Name>,
@@ -70,7 +73,7 @@ impl<'a> Search<'a> {
             ));
         }
         let equations: Vec<Expr> = conjuncts(formula).iter().filter_map(equation).collect();
-        let methods: [fn(&mut Self, &Expr, &[Expr], &[Name]) -> Found; 7] = [
+        let methods: [Method<Self>; 7] = [
             Self::by_one_unknown,
             Self::by_line,
             Self::by_divisors,

@@ -80,7 +80,8 @@ impl Finder<'_> {
 
 /// The floors of the values in `range`, and one more.
 pub(in crate::solve) fn steps(range: Range) -> Result<std::ops::RangeInclusive<i64>, Stop> {
-    if !range.is_empty() && !(range.high - range.low < MOST_STEPS && range.high.abs() < 1e15) {
+    let are_few = range.high - range.low < MOST_STEPS && range.high.abs() < 1e15;
+    if !range.is_empty() && !are_few {
         return Err(stuck());
     }
     Ok(range.low.floor() as i64..=(range.high.floor() as i64).saturating_add(1))

@@ -85,7 +85,9 @@ impl Finder<'_> {
     ) -> Result<(), Stop> {
         let fractional = self.oracle.truth(&exponent.member(NumberSet::Integers))? == Some(false);
         if !fractional && x.ranges.enclose(base).low < 0.0 {
-            self.generic.push(base.compare(Relation::Greater, 0));
+            let positive = base.compare(Relation::Greater, 0);
+            self.generic
+                .extend((self.oracle.truth(&positive)? != Some(true)).then_some(positive));
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ pub(super) fn missed(
         return skipped;
     }
     let question = &Question {
-        formula: all([&[question.formula.clone()], generic].concat()),
+        formula: all([std::slice::from_ref(&question.formula), generic].concat()),
         ..question.clone()
     };
     let parameters = parameters([&question.formula], &[vars], setting);

@@ -1,7 +1,8 @@
-use veracas_engine::solve::Domain;
+use veracas_engine::solve::{Domain, Solution, Solutions, Solved};
 use veracas_parser::{Name, Syntax};
 
 use super::{Solve, SolveDomain};
+use crate::call::Call;
 use crate::check;
 use crate::check::solve::{Offered, Question};
 use crate::report::Status;
@@ -215,4 +216,36 @@ fn a_wrong_region_fails_its_check() {
             .iter()
             .all(|wrong| !accepts(wrong))
     );
+}
+
+#[test]
+fn a_wrong_answer_of_the_engine_is_suspect() {
+    let solve = problem("x^2 = 4", "x");
+    let is_suspect = |roots: &[i64]| {
+        let solution = |&root: &i64| Solution {
+            values: vec![root.into()],
+            conditions: Vec::new(),
+            approximate: false,
+        };
+        let points = Solutions {
+            solutions: roots.iter().map(solution).collect(),
+            rejected: Vec::new(),
+            complete: true,
+        };
+        let solved = Solved {
+            points: Some(points),
+            ..Solved::default()
+        };
+        with_question("x^2 = 4", "x", Domain::Real, |question| {
+            let call = Call::new(&solve.options, question.setting.budget);
+            solve
+                .answer(question, &solved, &call)
+                .unwrap()
+                .into_report()
+                .status
+                == Status::Suspect
+        })
+    };
+    assert!(!is_suspect(&[-2, 2]));
+    assert!(is_suspect(&[2]) && is_suspect(&[-2, 2, 4]) && is_suspect(&[]));
 }
