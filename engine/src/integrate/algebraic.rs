@@ -10,7 +10,7 @@ use veracas_numeric::{Integer, Rational};
 use veracas_parser::Name;
 
 use super::reduction::X;
-use super::search::{Found, Integrator, as_radical, is_rational, need, partition};
+use super::search::{Found, Integrator, as_radical, is_polynomial, is_rational, need, partition};
 use crate::poly::Poly;
 use crate::rational::Kernels;
 use crate::{Expr, Signs, Stop};
@@ -152,7 +152,12 @@ impl Integrator<'_> {
         if rest.is_zero() {
             return Ok(Some(exact));
         }
-        let mut found = if curve.order == 2 && curve.degree() == 2 {
+        // The root of a quotient is itself the best variable.
+        let is_quotient = curve
+            .y
+            .any(|node| as_radical(node).is_some_and(|(base, _)| !is_polynomial(base, x)))
+            && curve.factors.len() == 2;
+        let mut found = if curve.order == 2 && curve.degree() == 2 && !is_quotient {
             self.over_root_of_quadratic(&(&rest * &curve.unit), curve, x)?
         } else {
             None
@@ -187,7 +192,10 @@ impl Integrator<'_> {
         let (above, below, count) = match &curve.factors[..] {
             [(above, 1, count)] => (above, Expr::one(), *count),
             [(first, 1, low), (second, 1, high)] | [(second, 1, high), (first, 1, low)]
-                if low + high == order && low <= high =>
+                if low + high == order
+                    && (low < high
+                        || low == high
+                            && (&curve.y / second).size() <= (&curve.y / first).size()) =>
             {
                 (first, second.clone(), *low)
             }

@@ -146,11 +146,12 @@ impl Integrator<'_> {
             };
             terms.push(constant * integral);
         }
-        let level = self.shortest(&(1 - &u))?.sqrt()
-            * self.shortest(&(1 - &m * &u))?.sqrt()
-            * &sine
-            * &per_u
-            * 2;
+        let sine_cosine = if self.linear(&u, x)?.is_some() {
+            self.expanded(&(&u * (1 - &u)))?.sqrt()
+        } else {
+            self.shortest(&(1 - &u))?.sqrt() * &sine
+        };
+        let level = sine_cosine * self.shortest(&(1 - &m * &u))?.sqrt() * &per_u * 2;
         Ok(Some(
             self.factored(&exact.substitute(&name, &u))? * per_u + level * Expr::add(terms),
         ))
@@ -181,7 +182,10 @@ impl Integrator<'_> {
             choices.push((
                 ratio(&Some(Expr::from(&differential.w))),
                 ratio(&roots[6 - zero - one - pole]).recip(),
-                roots[pole].is_some() || roots[zero].is_none(),
+                (
+                    roots[pole].is_some(),
+                    roots[zero] != roots[one].as_ref().map(|root| -root),
+                ),
             ));
         }
         self.spend(200)?;

@@ -41,6 +41,11 @@ pub(super) fn finish(
     )?;
     // A polylogarithm's derivative has a logarithm of its own, which those beside it must match.
     let is_loose_polylog = |node: &Expr| matches!(node.kind(), Kind::Call(Function::Polylog, args) if args[1].symbols().len() > 1);
+    // Where the simplifier has made `u/abs(u)` a sign, the answer would have a value at its jump.
+    let tidied = tidied.transform(|node| match node.argument_of(Function::Sign) {
+        Some(u) if u.contains(x) && !formal.has(node) => u / u.abs(),
+        _ => node.clone(),
+    });
     if !is_real || tidied.has_i() || tidied.any(is_loose_polylog) {
         return Ok(tidied);
     }
@@ -167,23 +172,33 @@ fn tidy(expr: &Expr, integrand: &Expr, x: &Name, context: &Context) -> Result<Ex
     }
     // Terms that differ only in waves and exponentials may be shorter over one denominator.
     for (outer, terms) in by_outer {
-        let sum = Expr::add(terms);
+        let (sum, outer_is_one) = (Expr::add(terms), outer.is_one());
         let joined = if sum.is_sum() {
             Some(shortest(&sum.terms().iter().map(|term| term / &outer).sum(), context)? * outer)
         } else {
             None
         };
-        apart.push(cheapest(sum, joined));
+        let best = cheapest(sum, joined);
+        let simplified = if outer_is_one && best.is_sum() {
+            simplified(&best, context)?
+        } else {
+            None
+        };
+        apart.push(cheapest(best, simplified));
     }
     let gathered = Expr::add(apart);
-    let simplified = if gathered.size() <= LARGEST_TO_SIMPLIFY
-        && !gathered.any(|node| node.argument_of(Function::Log).is_some())
-    {
-        Stop::attempt(simplify(&gathered, &context.over(Field::Complex)))?
-    } else {
-        None
-    };
+    let simplified = simplified(&gathered, context)?;
     Ok(cheapest(gathered, simplified))
+}
+
+/// Over the complex numbers, so that it holds for parameters of either sign. Logarithms are not yet real, and stay.
+fn simplified(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+    if expr.size() > LARGEST_TO_SIMPLIFY
+        || expr.any(|node| node.argument_of(Function::Log).is_some())
+    {
+        return Ok(None);
+    }
+    Stop::attempt(simplify(expr, &context.over(Field::Complex)))
 }
 
 fn is_of_waves_or_growth(factor: &Expr, x: &Name) -> bool {

@@ -5,6 +5,7 @@ use veracas_parser::Name;
 
 use super::inverse::is_inverse;
 use super::search::{Found, Integrator, is_polynomial, is_rational, need, nodes_with, partition};
+use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::{Expr, Kind, Stop, rational};
 
 /// Whether differentiating it leads to something plainer.
@@ -112,6 +113,19 @@ impl Integrator<'_> {
             && outer.any(is_log)
             && outer.split_factors(x).1.is_sum()
             && u.any(is_log)
+        {
+            return Ok(None);
+        }
+        // A polynomial times the logarithm of a wave or an exponential is no plainer than what it came from.
+        let is_growing = |node: &Expr| {
+            node.as_power().1.contains(x) || CIRCULAR.read(node).or(HYPERBOLIC.read(node)).is_some()
+        };
+        if is_polynomial(u, x)
+            && !nodes_with(&outer, x, |node| {
+                is_primitive(node) && !f.has(node) && node.any(is_growing)
+            })
+            .is_empty()
+            && !f.any(is_log)
         {
             return Ok(None);
         }

@@ -2,7 +2,10 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, is_rational, need, nodes_with, partition, rewrite};
+use super::search::{
+    Found, Integrator, as_radical, is_of_waves, is_polynomial, is_rational, need, nodes_with,
+    partition, rewrite,
+};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::rewrite::hyperbolic_to_exp;
 use crate::{Expr, Kind, Signs, Stop, rational};
@@ -178,6 +181,23 @@ impl Integrator<'_> {
             }
             _ => expr.pow(exponent),
         })
+    }
+
+    /// A polynomial times a fraction in circular functions ends in polylogarithms of complex exponentials.
+    pub fn polynomial_times_wave_fraction(&mut self, f: &Expr, x: &Name) -> Found {
+        let rest = CIRCULAR.to_sin_cos(&partition(f, |factor| is_polynomial(factor, x)).1);
+        let has_pole = rest
+            .factors()
+            .iter()
+            .any(|factor| factor.as_power().1.looks_negative());
+        if has_pole
+            && is_of_waves(&rest, x)
+            && nodes_with(&rest, x, |node| as_radical(node).is_some()).is_empty()
+        {
+            self.through_complex_exponentials(f, x)
+        } else {
+            Ok(None)
+        }
     }
 
     /// Circular functions as exponentials of an imaginary argument.

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use veracas_numeric::Rational;
 use veracas_parser::Name;
 
+use super::stepwise::{has_hidden_step, has_sign};
 use crate::rational::{self, Kernels};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::simplify::is_too_big;
@@ -92,6 +93,10 @@ impl<'a> Integrator<'a> {
         if let Some(known) = self.table(&f, x)? {
             return Ok(Some(constant * known));
         }
+        // The methods take derivatives, which do not see steps; only `stepwise` removes them.
+        if !f.is_sum() && has_hidden_step(&f, x) {
+            return Ok(None);
+        }
         let key = (f.clone(), x.clone());
         if let Some(known) = self.known.get(&key) {
             return Ok(known.as_ref().map(|known| constant * known));
@@ -130,6 +135,9 @@ impl<'a> Integrator<'a> {
         }
         if !failed.is_empty() {
             let rest = Expr::add(failed);
+            if has_hidden_step(&rest, x) || has_sign(&rest, x) {
+                return Ok(None);
+            }
             let methods: [Method; 3] = [
                 Self::derivative_divides,
                 Self::trigonometric,
@@ -145,6 +153,9 @@ impl<'a> Integrator<'a> {
     }
 
     fn by_any_method(&mut self, f: &Expr, x: &Name) -> Found {
+        if has_sign(f, x) {
+            return self.first_of(&[Self::stepwise, Self::derivative_divides], f, x);
+        }
         let first: [Method; 8] = [
             Self::stepwise,
             Self::inverse_of_direct,
@@ -185,8 +196,9 @@ impl<'a> Integrator<'a> {
                 Self::logarithm_as_variable,
                 Self::inverse_function,
                 Self::by_parts,
-                Self::multiplied_out,
                 Self::polynomial_times_exponential_fraction,
+                Self::polynomial_times_wave_fraction,
+                Self::multiplied_out,
                 Self::rationalised,
                 Self::by_ansatz,
                 Self::euler,
@@ -323,7 +335,7 @@ impl<'a> Integrator<'a> {
 }
 
 /// Whether `x` occurs only in the linear arguments of circular and hyperbolic functions.
-fn is_of_waves(expr: &Expr, x: &str) -> bool {
+pub(super) fn is_of_waves(expr: &Expr, x: &str) -> bool {
     match CIRCULAR.read(expr).or(HYPERBOLIC.read(expr)) {
         Some((angle, ..)) => is_linear(angle, x),
         None => {

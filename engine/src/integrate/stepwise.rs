@@ -1,13 +1,71 @@
 //! Absolute values and signs: integrates with the sign as a constant, then removes the jump
 //! (Jeffrey, Labahn, von Mohrenschildt and Rich, "Integration of the signum, piecewise and related functions").
 
-use veracas_parser::{Function, Name};
+use veracas_parser::{Function, Name, Relation};
 
 use super::search::{Found, Integrator, is_rational, need, nodes_with};
 use crate::{Expr, Kind, Signs};
 
+/// Whether it has a jump that no method here can remove.
+pub(super) fn has_hidden_step(f: &Expr, x: &Name) -> bool {
+    use Function::{Arg, Atan2, Ceiling, Floor, Mod, Round, Trunc};
+    !nodes_with(f, x, |node| {
+        matches!(
+            node.kind(),
+            Kind::Call(Floor | Ceiling | Round | Trunc | Mod | Arg | Atan2, _)
+        )
+    })
+    .is_empty()
+}
+
+/// Whether it has a jump that must go before any other method is tried.
+pub(super) fn has_sign(f: &Expr, x: &Name) -> bool {
+    !nodes_with(f, x, |node| {
+        matches!(
+            node.kind(),
+            Kind::Call(Function::Sign | Function::Heaviside, _) | Kind::Piecewise(_)
+        )
+    })
+    .is_empty()
+}
+
+/// 1 where a condition holds and 0 where it fails, but for its boundary.
+fn indicator(condition: &Expr) -> Option<Expr> {
+    Some(match condition.kind() {
+        Kind::Boolean(truth) => i64::from(*truth).into(),
+        Kind::Compare(Relation::Less | Relation::LessEqual, left, right) => {
+            ((right - left).sign() + 1) / 2
+        }
+        Kind::Compare(Relation::Greater | Relation::GreaterEqual, left, right) => {
+            ((left - right).sign() + 1) / 2
+        }
+        Kind::And(parts) => parts.iter().map(indicator).product::<Option<Expr>>()?,
+        Kind::Or(parts) => {
+            1 - parts
+                .iter()
+                .map(|part| Some(1 - indicator(part)?))
+                .product::<Option<Expr>>()?
+        }
+        _ => return None,
+    })
+}
+
 impl Integrator<'_> {
     pub fn stepwise(&mut self, f: &Expr, x: &Name) -> Found {
+        if let Some(whole) =
+            nodes_with(f, x, |node| matches!(node.kind(), Kind::Piecewise(_))).first()
+            && let Kind::Piecewise(pieces) = whole.kind()
+        {
+            let mut value = Expr::zero();
+            for (piece, condition) in pieces.iter().rev() {
+                let chosen = need!(
+                    indicator(condition)
+                        .filter(|_| condition.contains(x) || condition.as_boolean().is_some())
+                );
+                value = &chosen * piece + (1 - chosen) * value;
+            }
+            return self.integrate(&f.replace(whole, &value), x);
+        }
         let is_stepwise = |node: &Expr| {
             matches!(
                 node.kind(),

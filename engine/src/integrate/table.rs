@@ -60,6 +60,8 @@ fn of_call(function: Function, u: &Expr) -> Option<Expr> {
         Coth => of(Sinh).log(),
         Sech => of(Sinh).atan(),
         Csch => (u / 2).tanh().log(),
+        Floor => of(Floor) * (u * 2 - of(Floor) - 1) / 2,
+        Ceiling => of(Ceiling) * (u * 2 - of(Ceiling) + 1) / 2,
         Log => u * of(Log) - u,
         LambertW => u * (of(LambertW) - 1) + of(LambertW).exp(),
         Li => u * of(Li) - (u.log() * 2).apply(Ei),

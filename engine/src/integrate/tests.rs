@@ -128,13 +128,15 @@ fn exponentials_logarithms_and_inverses() {
 fn special_functions() {
     check(
         "x^2*exp(-x^2); exp(x)/x^2; sin(x)/x; cos(x)/(x + 1)^2; sin(x^2); x/log(x); log(x)/(1 + x); x/(1 + exp(x)); sqrt(1 + x^4); erf(x);
-        sqrt(1 + x^3); sqrt(2 + cos(x)); 1/sqrt((1 - x^2)*(3 + x^2)); (1 + x^2)^(1/3); x*tan(x); log(x)^2/(1 + x); sqrt(x)*exp(x)",
+        sqrt(1 + x^3); sqrt(2 + cos(x)); 1/sqrt(3 - sin(x)^2); sqrt(sin(x)); (x + 1)^2*cot(x)*csc(x)^2; 1/sqrt((1 - x^2)*(3 + x^2)); (1 + x^2)^(1/3); x*tan(x); log(x)^2/(1 + x); sqrt(x)*exp(x)",
     );
 }
 
 #[test]
 fn absolute_values() {
-    check("abs(x - 1); x*abs(x); exp(-abs(x)); abs(x^2 - 3*x + 2); max(x, 1)");
+    check(
+        "abs(x - 1); x*abs(x); exp(-abs(x)); abs(x^2 - 3*x + 2); max(x, 1); floor(x/2); piecewise((x, x > 1), (2, x <= 1)); x*heaviside(x - 1)",
+    );
 }
 
 #[test]
@@ -156,7 +158,14 @@ fn a_periodic_integrand_without_poles_gets_an_answer_without_jumps() {
 
 #[test]
 fn what_has_no_closed_form_is_declined() {
-    for integrand in ["x^x", "sin(sin(x))", "exp(x)/log(x)", "f(x)"] {
+    for integrand in [
+        "x^x",
+        "sin(sin(x))",
+        "exp(x)/log(x)",
+        "f(x)",
+        "x*floor(x)",
+        "mod(x, 2)",
+    ] {
         assert_eq!(integral(integrand), None, "{integrand}");
     }
 }

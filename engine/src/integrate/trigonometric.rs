@@ -1,11 +1,11 @@
 //! Functions of the sine and cosine of one angle, circular or hyperbolic: Bioche's rules choose the
 //! sine, the cosine or the tangent as the new variable, and else the tangent of the half angle.
 
-use veracas_parser::Name;
+use veracas_parser::{Function, Name};
 
 use super::search::{
-    Found, Integrator, common_measure, is_polynomial, is_rational, need, nodes_with, partition,
-    rewrite,
+    Found, Integrator, as_radical, common_measure, is_polynomial, is_rational, need, nodes_with,
+    partition, rewrite,
 };
 use crate::poly::{Poly, RationalFunction};
 use crate::rational::Kernels;
@@ -135,6 +135,29 @@ impl Integrator<'_> {
 
     fn by_bioche(&mut self, circular: &Circular) -> Found {
         let charts = self.charts(circular);
+        // The root of a polynomial in the sine is in Legendre's form already, and the tangent would take it out of that.
+        let is_legendre = |node: &Expr| {
+            as_radical(node).is_some_and(|(base, _)| {
+                base.is_sum()
+                    && is_polynomial(base, &circular.sin)
+                    && is_polynomial(base, &circular.cos)
+            })
+        };
+        if self.is_bold
+            && circular.family == CIRCULAR
+            && circular.g.factors().iter().any(is_legendre)
+        {
+            let has_cosine = circular
+                .g
+                .factors()
+                .iter()
+                .any(|factor| is_legendre(factor) && !factor.contains(&circular.sin));
+            if let Some(found) =
+                self.with_signed_root(&charts[usize::from(has_cosine)], circular)?
+            {
+                return Ok(Some(found));
+            }
+        }
         let mut exact = Vec::new();
         for chart in &charts {
             exact.extend(
@@ -260,6 +283,7 @@ impl Integrator<'_> {
             })
         };
         let found = need!(self.integrate(&without_squares(&g), &chart.t)?);
+        let found = self.with_plain_amplitudes(&found, chart, circular, &sign);
         let unrooted = rewrite(&found, &chart.t, &|node| match node.kind() {
             Kind::Pow(base, exponent) if *base == radicand => (exponent * 2)
                 .as_i64()
@@ -269,6 +293,50 @@ impl Integrator<'_> {
         let found = without_squares(&self.expanded(&unrooted)?)
             .substitute(&sign_name, &(&chart.other_back / chart.other_back.abs()));
         self.leave_chart(&found, chart, circular, false).map(Some)
+    }
+
+    /// An elliptic integral whose amplitude is the arcsine of a sine is, but for a sign and a step, that of the angle.
+    fn with_plain_amplitudes(
+        &self,
+        found: &Expr,
+        chart: &Chart,
+        circular: &Circular,
+        sign: &Expr,
+    ) -> Expr {
+        if chart.is_tangent || circular.family != CIRCULAR {
+            return found.clone();
+        }
+        let (t, quarter) = (Expr::from(&chart.t), Expr::pi() / 2);
+        // `t` is the cosine of this angle, and `sign` is that of its sine.
+        let angle = if chart.t == circular.cos {
+            circular.angle.clone()
+        } else {
+            &quarter - &circular.angle
+        };
+        let amplitudes = [
+            (t.asin(), &quarter - &angle),
+            (((1 - &t) / 2).sqrt().asin(), &angle / 2),
+            (((1 + &t) / 2).sqrt().asin(), quarter - angle / 2),
+        ];
+        found.transform(|node| {
+            let Kind::Call(
+                function @ (Function::EllipticE | Function::EllipticF | Function::EllipticPi),
+                args,
+            ) = node.kind()
+            else {
+                return node.clone();
+            };
+            let plain: Vec<Expr> = args
+                .iter()
+                .map(|arg| arg.replace_all(&amplitudes))
+                .collect();
+            let is_amplitude = |arg: &Expr| amplitudes.iter().any(|(known, _)| known == arg);
+            if args.iter().any(is_amplitude) {
+                sign * Expr::call(*function, plain)
+            } else {
+                node.clone()
+            }
+        })
     }
 
     /// Removes `symbol` from each argument and radicand that is even in it.

@@ -2,7 +2,7 @@
 
 use veracas_engine::zero::prove_zero;
 use veracas_engine::{Expr, Stop};
-use veracas_parser::{Function, Name, Node, Relation, Syntax};
+use veracas_parser::{Constant, Function, Name, Node, NumberSet, Relation, Syntax};
 
 use super::Checked;
 use super::value::passes;
@@ -35,8 +35,16 @@ pub(crate) fn antiderivative(
     let mut checked = passes(&decision.ruling, &setting)?.by("differentiated back");
     let mut conditions = Vec::new();
     if checked.passed() {
-        checked = checked.and_unless(jump(integrand, answer, var, &setting)?);
-        conditions = further_conditions(integrand, answer, var, &setting)?;
+        match continuity(integrand, answer, var, &setting)? {
+            Ok(away_from_jumps) => {
+                conditions = [
+                    further_conditions(integrand, answer, var, &setting)?,
+                    away_from_jumps,
+                ]
+                .concat()
+            }
+            Err(why) => checked = Checked::failed(why),
+        }
     }
     Ok(Antiderivative {
         checked,
@@ -45,48 +53,86 @@ pub(crate) fn antiderivative(
     })
 }
 
-impl Checked {
-    fn and_unless(self, fault: Option<String>) -> Self {
-        fault.map_or(self, Self::failed)
-    }
+/// Where a step function steps, and its values on the two sides.
+struct Step {
+    at: Syntax,
+    sides: [Syntax; 2],
 }
 
-/// A step that the derivative cannot show: where a `sign` changes, its two sides must meet.
-fn jump(
+fn step(function: Function, u: &Syntax) -> Option<Step> {
+    let number = Syntax::integer;
+    let at_zero = u.clone().compare(Relation::Equal, number(0));
+    let at_integer = Syntax::from(Node::In(
+        u.clone(),
+        Node::NumberSet(NumberSet::Integers).into(),
+    ));
+    let quarter_turn = Syntax::from(Node::Constant(Constant::Pi)) / number(2);
+    let (at, sides) = match function {
+        Function::Sign => (at_zero, [number(-1), number(1)]),
+        Function::Heaviside => (at_zero, [number(0), number(1)]),
+        Function::Acot => (at_zero, [-quarter_turn.clone(), quarter_turn]),
+        Function::Floor => (at_integer, [u.clone() - number(1), u.clone()]),
+        Function::Ceiling => (at_integer, [u.clone(), u.clone() + number(1)]),
+        _ => return None,
+    };
+    Some(Step { at, sides })
+}
+
+/// The derivative cannot show a step, so the two sides of each must be seen to meet.
+///
+/// Gives the conditions that keep away from the jump of `acot`, which its usual integrals inherit,
+/// or else why the answer fails.
+fn continuity(
     integrand: &Syntax,
     answer: &Syntax,
     var: &Name,
     setting: &Setting,
-) -> Result<Option<String>, Refusal> {
-    let mut steps = Vec::new();
-    answer.walk(|part| match part.node() {
-        Node::Call(Function::Sign, args)
-            if args[0].mentions(var) && !steps.contains(&(part, &args[0])) =>
-        {
-            steps.push((part, &args[0]))
-        }
-        _ => {}
+) -> Result<Result<Vec<Syntax>, String>, Refusal> {
+    use Function::{Acot, Arg, Atan2, Mod, Round, Trunc};
+    let mut parts: Vec<&Syntax> = Vec::new();
+    answer.walk(|part| {
+        parts.extend(Some(part).filter(|part| {
+            matches!(part.node(), Node::Call(..) | Node::Piecewise(_)) && part.mentions(var)
+        }))
     });
-    for (step, argument) in steps {
-        let [right, left] = [1, -1].map(|side| replaced(answer, step, &Syntax::integer(side)));
+    let (mut seen, mut conditions) = (Vec::new(), Vec::new());
+    for part in parts {
+        let (function, args) = match part.node() {
+            Node::Call(function, args)
+                if !matches!(function, Mod | Round | Trunc | Arg | Atan2) =>
+            {
+                (*function, args)
+            }
+            _ => return Ok(Err("it may jump, and that could not be checked".into())),
+        };
+        let Some(Step { at, sides }) = step(function, &args[0]).filter(|_| !seen.contains(&part))
+        else {
+            continue;
+        };
+        seen.push(part);
+        let [left, right] = sides.map(|side| replaced(answer, part, &side));
         let meet = Claim {
             defined: vec![integrand.clone()],
-            ..Claim::where_defined(right.compare(Relation::Equal, left))
+            ..Claim::where_defined(left.compare(Relation::Equal, right))
         };
-        let at_step = setting.assuming(&[argument
-            .clone()
-            .compare(Relation::Equal, Syntax::integer(0))]);
-        let decision = claim::judge(&meet, &at_step)?;
-        if decision.field == setting.field
-            && let Ruling::Refuted(witness) = decision.ruling
-        {
-            return Ok(Some(format!(
-                "it jumps{}",
-                witness.place(" at ", setting.budget)?
-            )));
+        let decision = claim::judge(&meet, &setting.assuming(&[at]))?;
+        match decision.ruling {
+            Ruling::Refuted(_) if decision.field != setting.field => {}
+            Ruling::Refuted(_) if function == Acot => conditions.push(
+                args[0]
+                    .clone()
+                    .compare(Relation::NotEqual, Syntax::integer(0)),
+            ),
+            Ruling::Refuted(witness) => {
+                return Ok(Err(format!(
+                    "it jumps{}",
+                    witness.place(" at ", setting.budget)?
+                )));
+            }
+            _ => {}
         }
     }
-    Ok(None)
+    Ok(Ok(conditions))
 }
 
 fn replaced(syntax: &Syntax, old: &Syntax, new: &Syntax) -> Syntax {
@@ -189,6 +235,7 @@ mod tests {
     fn a_wrong_answer_does_not_pass() {
         check("x*exp(x)", "x*exp(x)", None);
         check("sqrt(x^2)", "x^2/2", None);
+        check("floor(x)", "x*floor(x)", None);
         check("abs(x - 1)", "sign(x - 1)*(x^2/2 - x)", None);
     }
 
@@ -201,6 +248,7 @@ mod tests {
             "log(abs(sin(x/2) - 3*cos(x/2)))/4 - log(abs(3*sin(x/2) - cos(x/2)))/4",
             Some(&[]),
         );
+        check("floor(x)", "floor(x)*(2*x - floor(x) - 1)/2", Some(&[]));
         check("1/x", "log(x)", Some(&["x > 0"]));
         check("exp(n*x)", "exp(n*x)/n", Some(&["n != 0"]));
     }
