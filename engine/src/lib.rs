@@ -24,6 +24,7 @@ mod sampling;
 pub mod simplify;
 pub mod solve;
 mod stop;
+pub mod sum;
 #[cfg(test)]
 mod testing;
 pub mod zero;

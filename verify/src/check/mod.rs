@@ -1,11 +1,13 @@
 //! The checks. Only code in this folder can say that an answer passed.
 
 mod antiderivative;
+pub(crate) mod approach;
 mod approximation;
 mod boolean;
 pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
 mod domain;
+mod induction;
 pub(crate) mod matrix;
 pub(crate) mod ode;
 pub(crate) mod primes;
@@ -21,6 +23,7 @@ pub(crate) use self::antiderivative::antiderivative;
 pub(crate) use self::approximation::worst_error;
 pub(crate) use self::boolean::{Row, numbered_row, truth_in, truth_table};
 pub(crate) use self::domain::domain;
+pub(crate) use self::induction::partial_sums;
 pub(crate) use self::rewrite::{congruent, enclosed};
 pub(crate) use self::stored::{digits_in_base, nearest_word};
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};

@@ -7,6 +7,7 @@ use veracas_numeric::Budget;
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::constant::{integration_variables, slope, without_undone_integrals};
+use super::grounds::lacks_value;
 use super::{Counterexample, Judgement, Verdict, caveats, diagnosis, listed, region};
 use crate::answer::Refusal;
 use crate::call::Call;
@@ -124,8 +125,16 @@ impl Comparison {
         )
     }
 
+    /// Whether just one side holds a limit that does not exist, or a sum that diverges.
+    fn is_lopsided(&self) -> bool {
+        self.relation != Relation::NotEqual && lacks_value(&self.left) != lacks_value(&self.right)
+    }
+
     /// The ruling alone, with no explanation.
     pub fn rule(&self, setting: &Setting) -> Result<Decision, Refusal> {
+        if self.is_lopsided() {
+            return claim::decide(&claim::shape::truth(false), setting);
+        }
         match self
             .formula(setting.budget)
             .and_then(|formula| claim::decide(&formula, setting))
@@ -153,6 +162,15 @@ impl Comparison {
         let setting = &setting.over(decision.field);
         let mut judgement = Judgement::new(decision);
         match judgement.ruling.clone() {
+            Ruling::Refuted(witness) if self.is_lopsided() => {
+                let [left, right] = [&self.left, &self.right].map(|side| match lacks_value(side) {
+                    true => "undefined".to_owned(),
+                    false => call.print(side),
+                });
+                let example = Counterexample::worded(&witness, left, right, call)?;
+                judgement.summary = format!("It does not hold: {}", example.in_words());
+                judgement.details.counterexample = Some(example);
+            }
             Ruling::Refuted(witness) => {
                 self.explain_failure(&witness, &mut judgement, call, setting)?
             }
@@ -188,7 +206,7 @@ impl Comparison {
         let Ruling::Refuted(witness) = &judgement.ruling else {
             return Ok(());
         };
-        if judgement.warning.is_some() {
+        if judgement.warning.is_some() || self.is_lopsided() {
             return Ok(());
         }
         let setting = &setting.over(judgement.field);

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::closed_form::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::judgement::{self, ClaimDetails, Derivation, Verdict};
@@ -84,7 +85,17 @@ impl Operation for CheckSteps {
     fn perform(&self, call: &mut Call) -> Result<Answer<StepsDetails>, Refusal> {
         let ([steps], setting) =
             call.read_as_written([Argument::Derivation("steps", &self.steps)], &[])?;
-        let derivation = Derivation::judge(&steps.members, &steps.traps, call, &setting)?;
+        let mut members = steps.members.clone();
+        let grounds = settle(
+            members.iter_mut().map(|member| &mut member.syntax),
+            &setting,
+            call,
+        )?;
+        let setting = setting.assuming(&grounds.conditions);
+        let mut derivation = Derivation::judge(&members, &steps.traps, call, &setting)?;
+        let pairs = members.iter().zip(&steps.members);
+        let is_changed: Vec<bool> = pairs.map(|(new, old)| new.syntax != old.syntax).collect();
+        grounds.under_steps(&mut derivation, &is_changed, call);
         let lines = steps.members.iter().skip(1).map(|member| member.line);
         let transitions: Vec<Transition> = derivation
             .steps

@@ -63,11 +63,8 @@ impl Operation for Evaluate {
 
     fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
         let (expr, values, general) = read_with_values(&self.expr, &self.at, None, call)?;
-        let mut done = carry_out(
-            &without_plus_minus(&with_arrays(&expr, &values, call)?),
-            &general,
-            call,
-        )?;
+        let expr = with_binders_fixed(&with_arrays(&expr, &values, call)?, &values);
+        let mut done = carry_out(&without_plus_minus(&expr), &general, call)?;
         let input = without_plus_minus(&done.syntax.substitute(&values));
         let assumptions: Vec<_> = general
             .assumptions
@@ -166,6 +163,18 @@ pub(super) fn with_arrays(expr: &Syntax, values: &Values, call: &Call) -> Result
     let mut arrays = values.clone();
     arrays.retain(|_, value| matches!(value.node(), Node::List(_) | Node::Tuple(_)));
     unfold(&expr.substitute(&arrays), call.budget)
+}
+
+/// Puts the values into limits and sums first, since a general formula may fail at them.
+fn with_binders_fixed(expr: &Syntax, values: &Values) -> Syntax {
+    let is_binder = |node: &Node| matches!(node, Node::Limit { .. } | Node::Iterated { .. });
+    let is_plain = |value: &Syntax| value.variables().is_empty();
+    match expr.node() {
+        node if is_binder(node) && values.values().all(is_plain) => expr.substitute(values),
+        Node::Derivative { .. } | Node::Integral { .. } => expr.clone(),
+        _ if expr.any(is_binder) => expr.map(|part| with_binders_fixed(part, values)),
+        _ => expr.clone(),
+    }
 }
 
 fn exact(entry: &Syntax, context: &Context) -> Result<Syntax, Stop> {

@@ -3,6 +3,7 @@
 
 use veracas_parser::{Node, Syntax};
 
+use super::closed_form;
 use super::differentiate::checked_derivative;
 use super::entries::Rewritten;
 use crate::answer::Refusal;
@@ -14,7 +15,7 @@ use crate::setting::Setting;
 pub(crate) struct CarriedOut {
     pub syntax: Syntax,
     /// `None` if there was nothing to do.
-    checked: Option<Checked>,
+    pub checked: Option<Checked>,
     pub conditions: Vec<Syntax>,
 }
 
@@ -44,6 +45,9 @@ impl CarriedOut {
         setting: &Setting,
         call: &mut Call,
     ) -> Result<Syntax, Refusal> {
+        if let Some(result) = closed_form::carried_out(syntax, setting, call)? {
+            return Ok(self.record(result));
+        }
         // Under a binder or in one piece, a result's conditions would not be those of the whole.
         if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
             return Ok(syntax.clone());
@@ -55,9 +59,13 @@ impl CarriedOut {
             }
             _ => return Ok(inner),
         };
+        Ok(self.record(result))
+    }
+
+    fn record(&mut self, result: Rewritten) -> Syntax {
         let result = self.after(result);
         (self.checked, self.conditions) = (Some(result.checked), result.conditions);
-        Ok(result.shown.syntax)
+        result.shown.syntax
     }
 }
 
@@ -71,7 +79,12 @@ pub(crate) fn carry_out(
         checked: None,
         conditions: Vec::new(),
     };
-    if syntax.any(|node| matches!(node, Node::Derivative { .. })) {
+    if syntax.any(|node| {
+        matches!(
+            node,
+            Node::Derivative { .. } | Node::Limit { .. } | Node::Iterated { .. }
+        )
+    }) {
         done.syntax = done.visit(syntax, setting, call)?;
     }
     Ok(done)

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::closed_form::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::claim::shape::is_formula;
@@ -51,7 +52,7 @@ impl Operation for VerifyClaim {
     }
 
     fn perform(&self, call: &mut Call) -> Result<Answer<ClaimDetails>, Refusal> {
-        let ([claim], setting) =
+        let ([mut claim], setting) =
             call.read_as_written([Argument::One("claim", &self.claim)], &[])?;
         if !is_formula(&claim.syntax) {
             return Err(Refusal::Invalid(
@@ -59,6 +60,8 @@ impl Operation for VerifyClaim {
                     .into(),
             ));
         }
+        let grounds = settle([&mut claim.syntax], &setting, call)?;
+        let setting = setting.assuming(&grounds.conditions);
         let judgement = judge_statement(&claim.syntax, self.strict, call, &setting)?;
         if judgement.is_refuted() {
             let traps: Vec<_> = claim.traps.iter().collect();
@@ -66,6 +69,6 @@ impl Operation for VerifyClaim {
                 Ok(rule_on_statement(&reread[0], &setting)?.ruling.holds())
             })?;
         }
-        judgement.into_answer(call)
+        grounds.under(judgement, call).into_answer(call)
     }
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use veracas_parser::{Node, Relation, Syntax};
 
+use super::closed_form::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, Read, variable};
 use crate::claim::normal::members;
@@ -74,8 +75,10 @@ impl Operation for VerifyEqual {
             Argument::Optional("relative_tolerance", self.relative_tolerance.as_deref()),
         ];
         let bound: Vec<&str> = self.up_to_constant.as_deref().into_iter().collect();
-        let ([left, right, absolute, relative], setting) =
+        let ([mut left, mut right, absolute, relative], setting) =
             call.read_as_written(arguments, &bound)?;
+        let grounds = settle([&mut left.syntax, &mut right.syntax], &setting, call)?;
+        let setting = setting.assuming(&grounds.conditions);
         let mut step = Comparison {
             strict: self.strict,
             tolerance: tolerance("tolerance", &absolute, &setting)?,
@@ -98,7 +101,7 @@ impl Operation for VerifyEqual {
                 holds(&step.between(sides[0].clone(), sides[1].clone()), &setting)
             })?;
         }
-        judgement.into_answer(call)
+        grounds.under(judgement, call).into_answer(call)
     }
 }
 

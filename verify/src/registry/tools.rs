@@ -21,6 +21,9 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Differentiate>(),
         Tool::of::<ops::Matrix>(),
         Tool::of::<ops::Integrate>(),
+        Tool::of::<ops::Limit>(),
+        Tool::of::<ops::Series>(),
+        Tool::of::<ops::Sum>(),
         Tool::of::<ops::Solve>(),
         Tool::of::<ops::SolveOde>(),
         // Operations go above this line.

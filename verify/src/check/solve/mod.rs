@@ -4,7 +4,7 @@
 mod hunt;
 mod newton;
 mod region;
-mod samples;
+pub(super) mod samples;
 
 use std::collections::BTreeMap;
 

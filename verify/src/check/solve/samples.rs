@@ -82,7 +82,7 @@ impl Stream {
 }
 
 /// Up to `count` values of `names` at which the assumptions and `more` hold.
-pub(super) fn parameter_points(
+pub(in crate::check) fn parameter_points(
     names: &[Name],
     more: &[Syntax],
     count: usize,
@@ -115,7 +115,7 @@ pub(super) fn parameter_points(
 }
 
 /// The symbols of the trees and of the assumptions, less those in `bound`.
-pub(super) fn parameters<'s>(
+pub(in crate::check) fn parameters<'s>(
     trees: impl IntoIterator<Item = &'s Syntax>,
     bound: &[&[Name]],
     setting: &'s Setting,

@@ -1,0 +1,102 @@
+//! The values of limits and infinite sums that a verdict rests on. They are checked numerically, so
+//! what holds with them is supported, and not proved.
+
+use veracas_parser::{Node, Syntax};
+
+use super::{Derivation, Judgement, Verdict, listed};
+use crate::call::Call;
+use crate::check::Checked;
+use crate::claim::Ruling;
+
+/// A summary names at most this many of them.
+const MOST_NAMED: usize = 2;
+
+/// What stands for a limit that does not exist, or a sum that diverges: no piece of it applies.
+pub(crate) fn no_value() -> Syntax {
+    Node::Piecewise(vec![(Syntax::integer(0), Node::Boolean(false).into())]).into()
+}
+
+pub(super) fn lacks_value(side: &Syntax) -> bool {
+    let marker = no_value();
+    side.any(|node| node == marker.node())
+}
+
+#[derive(Default)]
+pub(crate) struct Grounds {
+    /// Clauses: "`limit(sin(x)/x, x, 0)` is 1".
+    pub facts: Vec<String>,
+    pub conditions: Vec<Syntax>,
+    digits: Option<usize>,
+}
+
+impl Grounds {
+    pub fn add(&mut self, checked: Checked, conditions: Vec<Syntax>) {
+        let digits = checked.into_result().ok().and_then(|check| check.digits);
+        self.digits = self.digits.into_iter().chain(digits).min();
+        for condition in conditions {
+            if !self.conditions.contains(&condition) {
+                self.conditions.push(condition);
+            }
+        }
+    }
+
+    fn weaken(&self, ruling: &mut Ruling) {
+        if matches!(ruling, Ruling::Proved(_)) {
+            *ruling = Ruling::Supported {
+                points: 1,
+                digits: self.digits,
+            };
+        }
+    }
+
+    fn add_to(
+        &self,
+        ruling: &mut Ruling,
+        summary: &mut String,
+        conditions: &mut Vec<Syntax>,
+        call: &Call,
+    ) {
+        self.weaken(ruling);
+        if !self.conditions.is_empty() {
+            *summary += &format!(", for {}", listed(&self.conditions, call));
+            conditions.extend(self.conditions.iter().cloned());
+        }
+        *summary += &match self.facts.len() {
+            ..=MOST_NAMED => format!("; {}", self.facts.join(", and ")),
+            _ => "; its limits and sums were worked out first".to_owned(),
+        };
+        *summary += " (checked numerically, not proved)";
+    }
+
+    pub fn under(&self, mut judgement: Judgement, call: &Call) -> Judgement {
+        if !self.facts.is_empty() {
+            self.add_to(
+                &mut judgement.ruling,
+                &mut judgement.summary,
+                &mut judgement.conditions,
+                call,
+            );
+            judgement.details.verdict = Some(Verdict::of(&judgement.ruling));
+        }
+        judgement
+    }
+
+    /// `is_changed` says of each member whether it had a limit or a sum.
+    pub fn under_steps(&self, derivation: &mut Derivation, is_changed: &[bool], call: &Call) {
+        if self.facts.is_empty() {
+            return;
+        }
+        for (step, pair) in derivation.steps.iter_mut().zip(is_changed.windows(2)) {
+            if pair.contains(&true) {
+                self.weaken(&mut step.ruling);
+                step.details.verdict = Some(Verdict::of(&step.ruling));
+            }
+        }
+        self.add_to(
+            &mut derivation.ruling,
+            &mut derivation.summary,
+            &mut derivation.conditions,
+            call,
+        );
+    }
+}

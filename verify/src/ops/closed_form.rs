@@ -1,0 +1,303 @@
+//! Limits and sums inside an expression or a claim, replaced by their checked values.
+
+use veracas_parser::{Name, Node, Syntax};
+
+use super::limit::checked_limit;
+use super::operations::carry_out;
+use super::sum::{Range, checked_sum};
+use crate::answer::Refusal;
+use crate::call::{Call, Shown};
+use crate::check::Checked;
+use crate::check::approach::infinite_sign;
+use crate::claim::shape::is_scalar;
+use crate::domain::{Domain, tidy};
+use crate::judgement::{Grounds, no_value};
+use crate::setting::Setting;
+use crate::text::brief;
+use crate::unfold::unfold;
+
+/// What a limit or a sum came to.
+pub(super) struct ClosedForm {
+    /// `None` if it does not exist, or diverges to no infinity.
+    pub value: Option<Shown>,
+    pub checked: Checked,
+    pub conditions: Vec<Syntax>,
+    /// What is to be said of it, after its name: "diverges".
+    pub remark: Option<String>,
+}
+
+pub(super) fn require_number(argument: &str, syntax: &Syntax) -> Result<(), Refusal> {
+    match is_scalar(syntax) {
+        true => Ok(()),
+        false => Err(Refusal::Invalid(format!(
+            "`{argument}` must be one expression, not a list, a set or a relation. For a matrix, write the operation inside `simplify`."
+        ))),
+    }
+}
+
+/// What was assumed on the way, and what the value needs of the parameters to be defined.
+pub(super) fn conditions_of(
+    value: Option<&Syntax>,
+    mut assumed: Vec<Syntax>,
+    var: &Name,
+    setting: &Setting,
+) -> Result<Vec<Syntax>, Refusal> {
+    if let Some(value) = value {
+        let own = Domain::of(value, &setting.assuming(&assumed))?.conditions;
+        assumed.extend(own.into_iter().filter(|condition| !condition.mentions(var)));
+    }
+    tidy(&assumed, setting)
+}
+
+/// An expression whose limits and sums are replaced.
+pub(crate) struct Replaced {
+    pub syntax: Syntax,
+    /// `None` if nothing was.
+    pub checked: Option<Checked>,
+    pub conditions: Vec<Syntax>,
+}
+
+impl Replaced {
+    fn record(&mut self, checked: Checked, conditions: Vec<Syntax>) {
+        self.checked = Some(self.checked.take().into_iter().fold(checked, Checked::and));
+        for condition in conditions {
+            if !self.conditions.contains(&condition) {
+                self.conditions.push(condition);
+            }
+        }
+    }
+
+    /// Adds its checks and conditions to those of the operation around it.
+    pub(super) fn before(mut self, outer: ClosedForm) -> ClosedForm {
+        self.record(outer.checked.clone(), outer.conditions);
+        ClosedForm {
+            checked: self.checked.unwrap_or(outer.checked),
+            conditions: self.conditions,
+            ..outer
+        }
+    }
+}
+
+/// The body of a limit, a series or a sum in `var`, with the operations inside it carried out for
+/// the values of `var` that meet `inside`.
+pub(super) fn within(
+    body: &Syntax,
+    var: &Name,
+    inside: &[Syntax],
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Replaced, Refusal> {
+    let done = carry_out(body, &setting.assuming(inside), call)?;
+    if let Some(condition) = done
+        .conditions
+        .iter()
+        .find(|condition| condition.mentions(var))
+    {
+        // A derivative or an inner sum may fail at single points, which a limit does not see.
+        let is_harmless = |condition: &Syntax| {
+            !condition.mentions(var)
+                || crate::claim::shape::comparison(condition)
+                    .is_some_and(|(_, relation, _)| relation == veracas_parser::Relation::NotEqual)
+        };
+        if !done.conditions.iter().all(is_harmless) {
+            return Err(Refusal::Declined(format!(
+                "An operation inside was carried out only for {}. Work that one out first.",
+                brief(condition)
+            )));
+        }
+    }
+    Ok(Replaced {
+        conditions: done
+            .conditions
+            .iter()
+            .filter(|condition| !condition.mentions(var))
+            .cloned()
+            .collect(),
+        checked: done.checked,
+        syntax: done.syntax,
+    })
+}
+
+fn is_infinite(node: &Node) -> bool {
+    match node {
+        Node::Limit { .. } => true,
+        Node::Iterated { from, to, .. } => infinite_sign(from).or(infinite_sign(to)).is_some(),
+        _ => false,
+    }
+}
+
+/// The value of a limit or a sum node; `None` for any other node.
+fn closed_form(
+    syntax: &Syntax,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Option<ClosedForm>, Refusal> {
+    match syntax.node() {
+        Node::Limit {
+            body,
+            var,
+            to,
+            side,
+        } => match body.node() {
+            Node::Iterated {
+                body: term,
+                var: k,
+                from,
+                to: end,
+                product,
+            } if *end == Syntax::variable(var.clone())
+                && infinite_sign(to) == Some(1)
+                && !term.mentions(var)
+                && !from.mentions(var) =>
+            {
+                checked_sum(
+                    term,
+                    &Range {
+                        var: k,
+                        from,
+                        to,
+                        is_product: *product,
+                    },
+                    setting,
+                    call,
+                )
+                .map(Some)
+            }
+            _ => checked_limit(body, var, to, *side, setting, call).map(Some),
+        },
+        Node::Iterated {
+            body,
+            var,
+            from,
+            to,
+            product,
+        } => checked_sum(
+            body,
+            &Range {
+                var,
+                from,
+                to,
+                is_product: *product,
+            },
+            setting,
+            call,
+        )
+        .map(Some),
+        _ => Ok(None),
+    }
+}
+
+/// For `carry_out`: the value of a limit or a sum. `None` leaves the node to be written out.
+pub(super) fn carried_out(
+    syntax: &Syntax,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Option<super::entries::Rewritten>, Refusal> {
+    let is_finite = !is_infinite(syntax.node());
+    if let Node::Iterated {
+        body,
+        var,
+        from,
+        to,
+        product,
+    } = syntax.node()
+        && (Range {
+            var,
+            from,
+            to,
+            is_product: *product,
+        })
+        .is_short()
+        && !body.any(|node| matches!(node, Node::Limit { .. } | Node::Iterated { .. }))
+    {
+        return Ok(None);
+    }
+    let found = match closed_form(syntax, setting, call) {
+        Err(Refusal::Declined(_)) if is_finite => None,
+        found => found?,
+    };
+    let Some(found) = found else {
+        return Ok(None);
+    };
+    match found.value {
+        Some(shown) => Ok(Some(super::entries::Rewritten {
+            shown,
+            checked: found.checked,
+            conditions: found.conditions,
+        })),
+        None if found.checked.passed() => Err(Refusal::Invalid(format!(
+            "`{}` {}.",
+            brief(syntax),
+            found.remark.unwrap_or_default()
+        ))),
+        None => Err(Refusal::Declined(format!(
+            "The value of `{}` was not found.",
+            brief(syntax)
+        ))),
+    }
+}
+
+/// Replaces the limits and the infinite sums in the parts of a claim. One that is not found, or
+/// fails its check, stays, and leaves the claim undecided.
+pub(super) fn settle<'s>(
+    parts: impl IntoIterator<Item = &'s mut Syntax>,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Grounds, Refusal> {
+    let mut settler = Settler {
+        grounds: Grounds::default(),
+        known: Vec::new(),
+    };
+    for part in parts {
+        *part = settler.visit(part, setting, call)?;
+    }
+    Ok(settler.grounds)
+}
+
+struct Settler {
+    grounds: Grounds,
+    known: Vec<(Syntax, Syntax)>,
+}
+
+impl Settler {
+    fn visit(
+        &mut self,
+        syntax: &Syntax,
+        setting: &Setting,
+        call: &mut Call,
+    ) -> Result<Syntax, Refusal> {
+        if !syntax.any(is_infinite) {
+            return Ok(syntax.clone());
+        }
+        if !is_infinite(syntax.node()) {
+            // Under a binder or in one piece, a value's conditions would not be those of the whole.
+            if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
+                return Ok(syntax.clone());
+            }
+            return syntax.try_map(|part| self.visit(part, setting, call));
+        }
+        let syntax = &unfold(syntax, call.budget)?;
+        if !is_infinite(syntax.node()) {
+            return self.visit(syntax, setting, call);
+        }
+        if let Some((_, value)) = self.known.iter().find(|(own, _)| own == syntax) {
+            return Ok(value.clone());
+        }
+        let found = match closed_form(syntax, setting, call) {
+            Err(Refusal::Declined(_)) => None,
+            found => found?.filter(|found| found.checked.passed()),
+        };
+        let mut value = syntax.clone();
+        if let Some(found) = found {
+            let name = brief(syntax);
+            self.grounds.facts.push(match &found.value {
+                Some(shown) => format!("`{name}` is {}", brief(&shown.syntax)),
+                None => format!("`{name}` {}", found.remark.unwrap_or_default()),
+            });
+            self.grounds.add(found.checked, found.conditions);
+            value = found.value.map_or_else(no_value, |shown| shown.syntax);
+        }
+        self.known.push((syntax.clone(), value.clone()));
+        Ok(value)
+    }
+}

@@ -1,0 +1,263 @@
+//! `limit`: of a function or a sequence, checked at points ever closer.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use veracas_engine::Expr;
+use veracas_engine::limit::{self, limit_with_conditions};
+use veracas_parser::{Name, Node, NumberSet, Relation, Side, Syntax};
+
+use super::closed_form::{ClosedForm, conditions_of, require_number, within};
+use crate::answer::{Answer, Refusal};
+use crate::call::{self, Argument, Call};
+use crate::check::Checked;
+use crate::check::approach::{self, Approach, infinite_sign};
+use crate::operation::{Operation, Options};
+use crate::report::Report;
+use crate::setting::Setting;
+use crate::{number, worker};
+
+/// The side from which a point is approached.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LimitSide {
+    #[default]
+    Both,
+    Left,
+    Right,
+}
+
+/// Finds a limit, or shows that there is none.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The expression.
+    pub expr: String,
+    /// The variable; may be left out if there is only one.
+    #[serde(default)]
+    pub var: Option<String>,
+    /// Where it tends: a value, oo or -oo.
+    pub to: String,
+    /// The side from which it comes.
+    #[serde(default)]
+    pub side: LimitSide,
+    #[serde(flatten)]
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct LimitDetails {
+    /// False if the sides differ or the values oscillate. An infinite limit exists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exists: Option<bool>,
+}
+
+impl Limit {
+    pub fn new(expr: impl Into<String>, var: impl Into<String>, to: impl Into<String>) -> Self {
+        Self {
+            expr: expr.into(),
+            var: Some(var.into()),
+            to: to.into(),
+            side: LimitSide::Both,
+            options: Options::default(),
+        }
+    }
+
+    pub fn run(self) -> Report<LimitDetails> {
+        worker::run(self)
+    }
+}
+
+impl Operation for Limit {
+    const NAME: &'static str = "limit";
+    const DESCRIPTION: &'static str = "Find a limit, checked numerically. The result may be oo or -oo. Where the sides differ or the values oscillate, `exists` is false; `declined` means only that none was found. For a sequence, assume n in Z; give the signs of parameters in `assume`.";
+    const POSITIONAL: &'static [&'static str] = &["expr", "var", "to", "side"];
+    const EXAMPLE: &'static str = r#"{"expr": "(1 - cos(x))/x^2", "var": "x", "to": "0"}"#;
+
+    type Details = LimitDetails;
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn perform(&self, call: &mut Call) -> Result<Answer<LimitDetails>, Refusal> {
+        let arguments = [
+            Argument::One("expr", &self.expr),
+            Argument::One("to", &self.to),
+        ];
+        let ([expr, to], setting) = call.read(arguments, self.var.as_deref().as_slice())?;
+        let var = call::variable_or_only(self.var.as_deref(), &expr.syntax)?;
+        let side = match self.side {
+            LimitSide::Both => Side::Both,
+            LimitSide::Left => Side::Left,
+            LimitSide::Right => Side::Right,
+        };
+        let found = checked_limit(&expr.syntax, &var, &to.syntax, side, &setting, call)?;
+        let details = LimitDetails {
+            exists: Some(found.value.is_some()),
+        };
+        let mut answer =
+            Answer::checked(found.checked, details).conditions(call.print_all(&found.conditions));
+        if let Some(remark) = found.remark {
+            answer = answer.summary(format!("The limit {remark}."));
+        }
+        let Some(value) = found.value else {
+            return Ok(answer);
+        };
+        let decimal = number::decimal(&value.syntax, self.options.digits(), &setting)?;
+        Ok(answer.result(&value).decimal(decimal))
+    }
+}
+
+/// The point as the engine reads it, and as the checks need it: an infinite one is just `oo` or `-oo`.
+pub(super) fn read_point(
+    name: &str,
+    point: &Syntax,
+    var: &Name,
+    setting: &Setting,
+) -> Result<(Expr, Syntax), Refusal> {
+    require_number(name, point)?;
+    if point.mentions(var) {
+        return Err(Refusal::Invalid(format!(
+            "`{name}` holds the variable {var} itself. Give a value that does not depend on it."
+        )));
+    }
+    let value = Expr::from_syntax(point, &setting.context()?)?;
+    let plain = if value.has_infinity() {
+        value.to_syntax()
+    } else {
+        point.clone()
+    };
+    Ok((value, plain))
+}
+
+/// Whether the expression makes sense only at integers, as `(-1)^n` and a sum up to `n` do.
+fn needs_integers(body: &Syntax, var: &Name) -> bool {
+    body.any(|node| match node {
+        Node::Power(base, exponent) => {
+            let leading = match base.node() {
+                Node::Product(factors) => &factors[0].value,
+                _ => base,
+            };
+            matches!(leading.node(), Node::Negate(_))
+                && !base.mentions(var)
+                && exponent.mentions(var)
+        }
+        Node::Iterated { from, to, .. } => from.mentions(var) || to.mentions(var),
+        _ => false,
+    })
+}
+
+pub(super) fn checked_limit(
+    body: &Syntax,
+    var: &Name,
+    to: &Syntax,
+    side: Side,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<ClosedForm, Refusal> {
+    require_number("expr", body)?;
+    let (point, to) = read_point("to", to, var, setting)?;
+    let x = Syntax::variable(var.clone());
+    let mut setting = setting.clone();
+    let mut inside = Vec::new();
+    if let Some(sign) = infinite_sign(&to) {
+        if needs_integers(body, var) {
+            setting = setting.assuming(&[Node::In(
+                x.clone(),
+                Node::NumberSet(NumberSet::Integers).into(),
+            )
+            .into()]);
+        }
+        inside.push(
+            (x.clone() * Syntax::integer(sign)).compare(Relation::Greater, Syntax::integer(2)),
+        );
+    }
+    let inner = within(body, var, &inside, &setting, call)?;
+    let body = &inner.syntax;
+    let setting = setting.assuming(&inner.conditions);
+    let approach = Approach {
+        is_sequence: point.has_infinity() && setting.context()?.is_integer(&var.into()),
+        var: var.clone(),
+        to,
+        side,
+    };
+    let (sides, setting) = approach::open_sides(body, &approach, &setting)?;
+    call.judged_over(setting.field);
+    let context = setting.context()?;
+    let taken = if let [only] = sides[..] {
+        only
+    } else {
+        Side::Both
+    };
+    let (found, assumed) = limit_with_conditions(
+        &Expr::from_syntax(body, &context)?,
+        var,
+        &point,
+        taken,
+        &context,
+    )?;
+    let mut conditions: Vec<Syntax> = assumed.iter().map(Expr::to_syntax).collect();
+    let tends = |value: &Syntax, side: Side| {
+        approach::tends_to(body, value, &approach.on_side(side), &conditions, &setting)
+    };
+    let (value, checked, mut remark) = match found {
+        limit::Limit::Value(value) => {
+            let shown = call.show(&value.to_syntax())?;
+            let mut checked = tends(&shown.syntax, sides[0])?;
+            for side in &sides[1..] {
+                checked = checked.and(tends(&shown.syntax, *side)?);
+            }
+            (Some(shown), checked, None)
+        }
+        limit::Limit::Sides(left, right) => {
+            let (left, right) = (
+                call.show(&left.to_syntax())?,
+                call.show(&right.to_syntax())?,
+            );
+            let checked = tends(&left.syntax, Side::Left)?.and(tends(&right.syntax, Side::Right)?);
+            let remark = format!(
+                "does not exist: it is {} from the left and {} from the right",
+                left.text, right.text
+            );
+            (None, checked, Some(remark))
+        }
+        limit::Limit::Oscillates => {
+            let mut checked = Checked::failed("no side was tried");
+            for side in sides.iter().rev() {
+                if !checked.passed() {
+                    checked = approach::oscillates(
+                        body,
+                        &approach.on_side(*side),
+                        &conditions,
+                        &setting,
+                    )?;
+                }
+            }
+            (
+                None,
+                checked,
+                Some("does not exist: the values oscillate".to_owned()),
+            )
+        }
+    };
+    if taken != side && value.is_some() {
+        let word = if taken == Side::Left { "left" } else { "right" };
+        remark = Some(format!(
+            "is taken from the {word}: on the other side the expression has no real values, or the assumptions fail"
+        ));
+    }
+    conditions = conditions_of(
+        value.as_ref().map(|value| &value.syntax),
+        conditions,
+        var,
+        &setting,
+    )?;
+    Ok(inner.before(ClosedForm {
+        value,
+        checked,
+        conditions,
+        remark,
+    }))
+}

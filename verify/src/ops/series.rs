@@ -1,0 +1,161 @@
+//! `series`: an expansion at a point or at infinity, checked by the order of its remainder.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use veracas_engine::Expr;
+use veracas_engine::series::expansion;
+use veracas_parser::{Relation, Side, Syntax};
+
+use super::closed_form::{conditions_of, require_number, within};
+use super::limit::read_point;
+use crate::answer::{Answer, Refusal};
+use crate::call::{self, Argument, Call};
+use crate::check::approach::{self, Approach};
+use crate::operation::{Operation, Options};
+use crate::report::Report;
+use crate::worker;
+
+const DEFAULT_ORDER: i64 = 5;
+const HIGHEST_ORDER: i64 = 1_000;
+
+/// Expands an expression in powers of the distance from a point.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Series {
+    /// The expression.
+    pub expr: String,
+    /// The variable; may be left out if there is only one.
+    #[serde(default)]
+    pub var: Option<String>,
+    /// The point: a value, oo or -oo. Default 0.
+    #[serde(default)]
+    pub at: Option<String>,
+    /// The highest power kept; at infinity, of 1/x. Default 5.
+    #[serde(default)]
+    pub order: Option<i64>,
+    #[serde(flatten)]
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct SeriesDetails {
+    /// The order of what is left out, such as `O(x^6)`; `0` if nothing is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remainder: Option<String>,
+}
+
+impl Series {
+    pub fn new(expr: impl Into<String>, var: impl Into<String>, order: i64) -> Self {
+        Self {
+            expr: expr.into(),
+            var: Some(var.into()),
+            at: None,
+            order: Some(order),
+            options: Options::default(),
+        }
+    }
+
+    pub fn run(self) -> Report<SeriesDetails> {
+        worker::run(self)
+    }
+}
+
+impl Operation for Series {
+    const NAME: &'static str = "series";
+    const DESCRIPTION: &'static str = "Expand in a series at a point or at infinity, checked by the order of the remainder. Gives Taylor, Laurent, Puiseux and logarithmic series. `result` has no O-term; `remainder` has. A series that holds on one side only says so in `conditions`.";
+    const POSITIONAL: &'static [&'static str] = &["expr", "var", "at", "order"];
+    const EXAMPLE: &'static str = r#"{"expr": "tan(x)", "var": "x", "order": 5}"#;
+
+    type Details = SeriesDetails;
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn perform(&self, call: &mut Call) -> Result<Answer<SeriesDetails>, Refusal> {
+        let arguments = [
+            Argument::One("expr", &self.expr),
+            Argument::Optional("at", self.at.as_deref()),
+        ];
+        let ([expr, at], setting) = call.read(arguments, self.var.as_deref().as_slice())?;
+        let var = call::variable_or_only(self.var.as_deref(), &expr.syntax)?;
+        let order = self.order.unwrap_or(DEFAULT_ORDER);
+        if !(-HIGHEST_ORDER..=HIGHEST_ORDER).contains(&order) {
+            return Err(Refusal::Invalid(format!(
+                "`order` must lie between -{HIGHEST_ORDER} and {HIGHEST_ORDER}."
+            )));
+        }
+        require_number("expr", &expr.syntax)?;
+        let at = at
+            .items()
+            .first()
+            .cloned()
+            .unwrap_or_else(|| Syntax::integer(0));
+        let (point, to) = read_point("at", &at, &var, &setting)?;
+        let inner = within(&expr.syntax, &var, &[], &setting, call)?;
+        let body = &inner.syntax;
+        let approach = Approach {
+            var: var.clone(),
+            to,
+            side: Side::Both,
+            is_sequence: false,
+        };
+        let (sides, setting) =
+            approach::open_sides(body, &approach, &setting.assuming(&inner.conditions))?;
+        call.judged_over(setting.field);
+        let side = sides[sides.len() - 1];
+        let context = setting.context()?;
+        let found = expansion(
+            &Expr::from_syntax(body, &context)?,
+            &var,
+            &point,
+            side,
+            order,
+            &context,
+        )?;
+
+        let shown = call.show(&found.to_syntax())?;
+        let size = found
+            .remainder_size()
+            .map(|size| call.show(&size.to_syntax()))
+            .transpose()?;
+        let gauge = match &size {
+            Some(size) => size.syntax.clone(),
+            None => found.small.pow(order + 1).to_syntax(),
+        };
+        let assumed: Vec<Syntax> = found.conditions.iter().map(Expr::to_syntax).collect();
+        let check_from = |side: Side| {
+            let approach = approach.on_side(side);
+            approach::remainder_is(
+                body,
+                &shown.syntax,
+                (&gauge, order),
+                &approach,
+                &assumed,
+                &setting,
+            )
+        };
+        let checked = check_from(side)?;
+        let mut conditions = conditions_of(Some(&shown.syntax), assumed.clone(), &var, &setting)?;
+        let beyond = |relation| Syntax::variable(var.clone()).compare(relation, at.clone());
+        if side == Side::Left {
+            conditions.extend(crate::domain::tidy(&[beyond(Relation::Less)], &setting)?);
+        } else if sides.len() == 2 && checked.passed() && !check_from(Side::Left)?.passed() {
+            conditions.push(beyond(Relation::Greater));
+        }
+        conditions.extend(inner.conditions.iter().cloned());
+        let details = SeriesDetails {
+            remainder: Some(size.map_or("0".to_owned(), |size| format!("O({})", size.text))),
+        };
+        Ok(Answer::checked(
+            inner
+                .checked
+                .into_iter()
+                .fold(checked, |own, other| own.and(other)),
+            details,
+        )
+        .result(&shown)
+        .conditions(call.print_all(&conditions)))
+    }
+}
