@@ -31,6 +31,13 @@ impl<'a> Setting<'a> {
             field,
         };
         let setting = unconstrained.assuming(assumptions);
+        // `j = sqrt(-1)` defines an imaginary unit.
+        let is_imaginary = |assumption: &Syntax| matches!(claim::shape::comparison(assumption), Some((name, veracas_parser::Relation::Equal, value)) if matches!(name.node(), Node::Variable(_)) && value.variables().is_empty() && matches!(crate::number::outcome(value, &unconstrained), Ok(veracas_numeric::Outcome::NotReal)));
+        let setting = if setting.assumptions.iter().any(is_imaginary) {
+            setting.over(Field::Complex)
+        } else {
+            setting
+        };
         if setting.is_contradictory()? {
             let listed: Vec<String> = setting
                 .assumptions

@@ -27,10 +27,12 @@ impl<'p, 'a> Profile<'p, 'a> {
             samples: Vec::new(),
             gap: None,
         };
-        for place in (0..=STEPS)
-            .map(|step| f64::from(step) / f64::from(STEPS))
-            .chain(near_ends)
-        {
+        // Uneven, so that no regular pattern in the error falls into step with the samples.
+        let inner = (1..STEPS).map(|step| {
+            (f64::from(step) + 0.8 * ((f64::from(step) * 0.618_033_988_75).fract() - 0.5))
+                / f64::from(STEPS)
+        });
+        for place in inner.chain([0.0, 0.5, 1.0]).chain(near_ends) {
             // A lone hole, as in `sin(x)/x`, is stepped over.
             let beside = place + if place < 0.5 { 1.0 } else { -1.0 } * 0.5f64.powi(50);
             match of
@@ -45,12 +47,17 @@ impl<'p, 'a> Profile<'p, 'a> {
         Ok(profile)
     }
 
-    /// Takes in a place that the search for a bound found to matter.
-    pub fn include(&mut self, sample: Sample) {
-        let index = self
-            .samples
-            .partition_point(|known| known.place < sample.place);
-        self.samples.insert(index, sample);
+    /// Takes in a peak, and its flanks at every scale.
+    pub fn include(&mut self, peak: Sample) -> Result<(), Exhausted> {
+        let flanks = (10..36)
+            .map(|halvings| 0.5f64.powi(halvings))
+            .flat_map(|step| [peak.place - step, peak.place + step]);
+        for place in flanks.filter(|place| (0.0..1.0).contains(place)) {
+            self.samples.extend(self.of.sample(place)?);
+        }
+        self.samples.push(peak);
+        self.samples.sort_by(|a, b| a.place.total_cmp(&b.place));
+        Ok(())
     }
 
     /// Where `height` is greatest.
@@ -143,10 +150,10 @@ impl<'p, 'a> Profile<'p, 'a> {
         })
     }
 
-    /// The root mean square, by Simpson's rule with halving where it has not settled.
-    pub fn root_mean_square(&self, peak: f64) -> Result<f64, Exhausted> {
+    /// The root mean square, by Simpson's rule with halving where it has not settled; `None` if it never does.
+    pub fn root_mean_square(&self, peak: f64) -> Result<Option<f64>, Exhausted> {
         if peak == 0.0 {
-            return Ok(0.0);
+            return Ok(Some(0.0));
         }
         let square = |place: f64| {
             Ok::<_, Exhausted>(
@@ -159,7 +166,7 @@ impl<'p, 'a> Profile<'p, 'a> {
         for pair in self
             .samples
             .iter()
-            .step_by(4)
+            .step_by(2)
             .chain(self.samples.last())
             .collect::<Vec<_>>()
             .windows(2)
@@ -180,7 +187,7 @@ impl<'p, 'a> Profile<'p, 'a> {
             .iter()
             .map(|(low, high, values)| simpson(high - low, *values))
             .sum();
-        let (mut total, mut halvings_left) = (0.0, 4000);
+        let (mut total, mut halvings_left) = (0.0, 8000);
         while let Some((low, high, [a, b, c])) = pending.pop() {
             let middle = 0.5 * (low + high);
             let halves = [
@@ -191,14 +198,14 @@ impl<'p, 'a> Profile<'p, 'a> {
                 .iter()
                 .map(|(low, high, values)| simpson(high - low, *values))
                 .sum();
-            if halvings_left > 0 && (finer - simpson(high - low, [a, b, c])).abs() > 1e-9 * rough {
+            if halvings_left > 0 && (finer - simpson(high - low, [a, b, c])).abs() > 1e-8 * rough {
                 halvings_left -= 1;
                 pending.extend(halves);
             } else {
                 total += finer;
             }
         }
-        Ok(peak * total.sqrt())
+        Ok((halvings_left > 0).then(|| peak * total.sqrt()))
     }
 
     /// The stretches, as places, where the error is at most `tolerance`.

@@ -93,7 +93,11 @@ impl Question<'_> {
     }
 
     /// The conditions with the solution put in, and the checks of the derivatives that this took.
-    fn stated(&self, offered: &Offered, setting: &Setting) -> Result<(Vec<Syntax>, Vec<Checked>), Refusal> {
+    fn stated(
+        &self,
+        offered: &Offered,
+        setting: &Setting,
+    ) -> Result<(Vec<Syntax>, Vec<Checked>), Refusal> {
         let x = &self.var;
         let context = setting.context()?;
         let mut checks = Vec::new();
@@ -111,7 +115,11 @@ impl Question<'_> {
                 Refusal::Declined("Only an implicit solution was found; give its value at a point, such as `y(0) = 1`.".into())
             })?;
             let at = [(x.clone(), x0), (self.unknowns[0].clone(), y0)].into();
-            formulas.push(integral.substitute(&at).compare(Relation::Equal, level.clone()));
+            formulas.push(
+                integral
+                    .substitute(&at)
+                    .compare(Relation::Equal, level.clone()),
+            );
             start = Some(at);
         }
         for condition in &self.conditions {
@@ -136,7 +144,12 @@ impl Question<'_> {
     }
 
     /// Adds the check of the initial and boundary conditions to `checked`.
-    pub fn with_conditions(&self, checked: Checked, offered: &Offered, assumed: &[Syntax]) -> Result<Checked, Refusal> {
+    pub fn with_conditions(
+        &self,
+        checked: Checked,
+        offered: &Offered,
+        assumed: &[Syntax],
+    ) -> Result<Checked, Refusal> {
         if self.conditions.is_empty() || !checked.passed() {
             return Ok(checked);
         }
@@ -162,24 +175,39 @@ impl Question<'_> {
 
     fn apart_from_variable(&self, assumed: &[Syntax]) -> Setting<'_> {
         let mut setting = self.setting.assuming(assumed);
-        setting.assumptions.retain(|known| !known.mentions(&self.var));
+        setting
+            .assumptions
+            .retain(|known| !known.mentions(&self.var));
         setting
     }
 
     /// Whether there are as many constants as `given` conditions leave free, and no two could be
     /// merged: the state, as a function of them, has full rank at some point.
-    pub fn is_general(&self, offered: &Offered, constants: &[Name], given: usize, assumed: &[Syntax]) -> Result<bool, Refusal> {
+    pub fn is_general(
+        &self,
+        offered: &Offered,
+        constants: &[Name],
+        given: usize,
+        assumed: &[Syntax],
+    ) -> Result<bool, Refusal> {
         let is_enough = constants.len() + given >= self.orders.iter().sum();
         if !is_enough || constants.is_empty() {
             return Ok(is_enough);
         }
-        let flat = self.spread(offered, constants)?.compare(Relation::Equal, Syntax::integer(0));
+        let flat = self
+            .spread(offered, constants)?
+            .compare(Relation::Equal, Syntax::integer(0));
         let decision = claim::decide(&flat, &self.setting.assuming(assumed))?;
         Ok(matches!(decision.ruling, Ruling::Refuted(_)))
     }
 
     /// Whether the solution of a linear problem takes every state at every point, and so is all there is.
-    pub fn is_complete(&self, offered: &Offered, constants: &[Name], assumed: &[Syntax]) -> Result<bool, Refusal> {
+    pub fn is_complete(
+        &self,
+        offered: &Offered,
+        constants: &[Name],
+        assumed: &[Syntax],
+    ) -> Result<bool, Refusal> {
         if constants.len() != self.orders.iter().sum::<usize>() {
             return Ok(false);
         }
@@ -189,7 +217,9 @@ impl Question<'_> {
         let Offered::Explicit(values) = offered else {
             return Ok(false);
         };
-        let defined = values.iter().map(|y| y.clone().compare(Relation::Equal, y.clone()));
+        let defined = values
+            .iter()
+            .map(|y| y.clone().compare(Relation::Equal, y.clone()));
         let regular = defined.chain([spread.compare(Relation::NotEqual, Syntax::integer(0))]);
         let decision = claim::judge(&Claim::everywhere(all(regular.collect())), &setting)?;
         Ok(matches!(decision.ruling, Ruling::Proved(_)))
@@ -201,16 +231,23 @@ impl Question<'_> {
         match offered {
             Offered::Explicit(values) => {
                 let step = |value: &Syntax, k: usize| match self.is_recurrence {
-                    true => value.with(x, &(Syntax::variable(x.clone()) + Syntax::integer(k as i64))),
+                    true => value.with(
+                        x,
+                        &(Syntax::variable(x.clone()) + Syntax::integer(k as i64)),
+                    ),
                     false => derivative(value, x, k as u32),
                 };
                 let each = values.iter().zip(&self.orders);
-                let state = each.flat_map(|(value, &order)| (0..order).map(move |k| step(value, k)));
+                let state =
+                    each.flat_map(|(value, &order)| (0..order).map(move |k| step(value, k)));
                 self.volume(state.collect(), constants)
             }
             Offered::Implicit(integral, level) => {
                 let lower = (1..self.orders[0]).map(|k| self.along(integral, k as u32));
-                self.volume(lower.chain([integral.clone() - level.clone()]).collect(), constants)
+                self.volume(
+                    lower.chain([integral.clone() - level.clone()]).collect(),
+                    constants,
+                )
             }
         }
     }
@@ -221,9 +258,13 @@ impl Question<'_> {
         let row = |y: &Syntax| list(constants.iter().map(|c| derivative(y, c, 1)).collect());
         let mut matrix = list(state.iter().map(row).collect());
         if state.len() != constants.len() {
-            matrix = Syntax::from(Node::Composite(Composite::Transpose, vec![matrix.clone()])) * matrix;
+            matrix =
+                Syntax::from(Node::Composite(Composite::Transpose, vec![matrix.clone()])) * matrix;
         }
-        unfold(&Node::Composite(Composite::Det, vec![matrix]).into(), self.setting.budget)
+        unfold(
+            &Node::Composite(Composite::Det, vec![matrix]).into(),
+            self.setting.budget,
+        )
     }
 }
 
@@ -248,7 +289,9 @@ fn primed(part: Syntax, x: &Name) -> Syntax {
 fn point(condition: &Syntax) -> Option<(Syntax, Syntax)> {
     let (left, _, right) = comparison(condition)?;
     match left.node() {
-        Node::Unknown { primes: 0, args, .. } => Some((args.first()?.clone(), right.clone())),
+        Node::Unknown {
+            primes: 0, args, ..
+        } => Some((args.first()?.clone(), right.clone())),
         _ => None,
     }
 }

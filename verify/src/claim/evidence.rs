@@ -3,7 +3,7 @@
 use veracas_parser::{Function, Node, Syntax};
 
 use super::probe::Probe;
-use super::problem::Kind;
+use super::problem::{Kind, Problem};
 
 /// Why only a proof will do, as a clause.
 pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
@@ -38,6 +38,8 @@ pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
         Some("it has too many cases to try them all")
     } else if problem.trees().any(|tree| tree.any(steps_irregularly)) {
         Some("its steps are irregular, so it can fail between any two samples")
+    } else if !probe.claim.is_identity() && beats(problem) {
+        Some("its waves may come into step only far out")
     } else if are_entangled || is_in_equation(Kind::Complex) {
         Some("not every solution of the assumed equations could be tried")
     } else {
@@ -62,6 +64,9 @@ pub(crate) fn hides_among_integers(probe: &Probe) -> bool {
         ) => args.iter().any(|arg| {
             !is_affine(arg) && integers.iter().any(|variable| arg.mentions(&variable.name))
         }),
+        Node::Call(Function::Sin | Function::Cos | Function::Tan, args) => args[0].any(
+            |node| matches!(node, Node::Call(function, _) if *function >= Function::Factorial),
+        ),
         Node::Call(function, _) => is_stepwise(*function),
         Node::Piecewise(_) | Node::In(..) => true,
         _ => false,
@@ -72,6 +77,37 @@ pub(crate) fn hides_among_integers(probe: &Probe) -> bool {
     !probe.claim.is_identity()
         || problem.formula.any(is_rough)
         || problem.assumptions.iter().any(is_sieve)
+}
+
+/// Whether it has waves of unrelated periods on an unbounded range.
+fn beats(problem: &Problem) -> bool {
+    let is_unbounded = |arg: &Syntax| {
+        problem
+            .variables
+            .iter()
+            .any(|variable| variable.high - variable.low > 100.0 && arg.mentions(&variable.name))
+    };
+    let mut angles: Vec<Syntax> = Vec::new();
+    problem.formula.walk(|part| {
+        if let Node::Call(
+            Function::Sin
+            | Function::Cos
+            | Function::Tan
+            | Function::Cot
+            | Function::Sec
+            | Function::Csc,
+            args,
+        ) = part.node()
+            && is_unbounded(&args[0])
+            && !angles.contains(&args[0])
+        {
+            angles.push(args[0].clone());
+        }
+    });
+    let is_plain = |angle: &Syntax| {
+        is_affine(angle) && !angle.any(|node| matches!(node, Node::Call(..) | Node::Power(..)) || matches!(node, Node::Number(number) if number.digits.len() > 1 || number.exponent != 0) || matches!(node, Node::Product(factors) if factors.iter().any(|factor| !is_constant(&factor.value)) && factors.iter().any(|factor| factor.value.any(|node| matches!(node, Node::Constant(_))))))
+    };
+    angles.len() > 1 && !angles.iter().all(is_plain)
 }
 
 fn is_stepwise(function: Function) -> bool {
@@ -96,7 +132,7 @@ fn is_constant(syntax: &Syntax) -> bool {
     !syntax.any(|node| matches!(node, Node::Variable(_)))
 }
 
-fn is_affine(syntax: &Syntax) -> bool {
+pub(crate) fn is_affine(syntax: &Syntax) -> bool {
     match syntax.node() {
         Node::Variable(_) => true,
         Node::Sum(_) | Node::Negate(_) => syntax.children().into_iter().all(is_affine),

@@ -27,6 +27,7 @@ pub(crate) use self::implication::{implies, with_complex_unknowns};
 pub(crate) use self::line::{is_algebraic, region_on_line};
 use self::probe::{Depth, Finding, Probe};
 use self::problem::Problem;
+pub(crate) use self::problem::counting;
 use self::proof::Proof;
 use self::search::{Failure, Goal, Search};
 pub(crate) use self::witness::Witness;

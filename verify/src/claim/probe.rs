@@ -89,7 +89,7 @@ pub(crate) struct Probe<'p, 'a> {
     pub roots: Vec<Syntax>,
     /// The cost of one evaluation, in simple operations.
     pub cost: usize,
-    /// It has special functions or integrals, which even a float estimate takes long over.
+    /// It has special functions, sums or integrals, which even a float estimate takes long over.
     pub is_slow: bool,
     /// The claim's atoms come first.
     pub claim_atoms: usize,
@@ -121,7 +121,7 @@ impl<'p, 'a> Probe<'p, 'a> {
         let (mut cost, mut literal_digits, mut is_slow) = (0, 0, false);
         Syntax::from(Node::List(problem.trees().cloned().collect())).walk(|part| {
             cost += weight(part.node());
-            is_slow |= weight(part.node()) >= 200 && !matches!(part.node(), Node::Iterated { .. });
+            is_slow |= weight(part.node()) >= 200;
 
             if let Node::Number(number) = part.node() {
                 literal_digits = literal_digits.max(number.digits.len());
@@ -253,7 +253,10 @@ impl<'p, 'a> Probe<'p, 'a> {
             let mut finding = self.judge(&standings, guards.clone());
 
             let spread = evaluation.spread_bits as f64;
-            let wanted = reach * (MARGIN_BITS + spread) + self.literal_bits as f64;
+            // A difference can be a power of a tiny value, as in `cos(t) - 1`.
+            let wanted = reach * (MARGIN_BITS + spread)
+                + 3.0 * (spread - 32.0).max(0.0)
+                + self.literal_bits as f64;
             if finding == Finding::Overlaps && depth != Depth::Certain {
                 let near = (0..self.claim_atoms).filter(|atom| standings[*atom] == Standing::Near);
                 let sizes: Vec<(f64, f64)> =

@@ -87,7 +87,7 @@ impl<'a> Problem<'a> {
         let formula = elementary(&claim.formula, &mut booleans)?;
         let mut kinds = BTreeMap::new();
         let mut assumptions = Vec::new();
-        for assumption in &setting.assumptions {
+        for assumption in setting.assumptions.iter().chain(&counting(&formula)) {
             for part in conjuncts(&elementary(assumption, &mut booleans)?) {
                 assumptions.extend(note_kind(part, &mut kinds));
             }
@@ -105,7 +105,6 @@ impl<'a> Problem<'a> {
             functions: Vec::new(),
         };
         unknown::define_functions(&mut problem);
-        problem.note_counted(&mut kinds);
         problem.put_in_definitions(&kinds)?;
 
         let mut names = BTreeSet::new();
@@ -161,31 +160,6 @@ impl<'a> Problem<'a> {
             .map(|(variable, at)| format!("{} = {}", variable.name, crate::text::brief(&shown(at))))
             .collect::<Vec<_>>()
             .join(", ")
-    }
-
-    /// A variable that bounds a sum is an integer, and the sum does not run backwards.
-    fn note_counted(&mut self, kinds: &mut BTreeMap<Name, Kind>) {
-        let free = self.formula.variables();
-        let mut orders = Vec::new();
-        self.formula.walk(|part| {
-            let Node::Iterated { from, to, .. } = part.node() else {
-                return;
-            };
-            let names: BTreeSet<Name> = from.variables().union(&to.variables()).cloned().collect();
-            if !names.is_empty()
-                && names.is_subset(&free)
-                && !to.any(|node| *node == Node::Constant(Constant::Infinity))
-            {
-                orders.push(
-                    to.clone()
-                        .compare(Relation::GreaterEqual, from.clone() - Syntax::integer(1)),
-                );
-                names
-                    .into_iter()
-                    .for_each(|name| _ = kinds.entry(name).or_insert(Kind::Integer));
-            }
-        });
-        self.assumptions.extend(orders);
     }
 
     /// The assumptions with each variable's kind, for the engine or for a further claim.
@@ -288,6 +262,33 @@ impl<'a> Problem<'a> {
             }
         }
     }
+}
+
+/// What a sum takes for granted: its bounds are integers, and it does not run backwards.
+pub(crate) fn counting(syntax: &Syntax) -> Vec<Syntax> {
+    let mut found = Vec::new();
+    syntax.walk(|part| {
+        let Node::Iterated { from, to, .. } = part.node() else {
+            return;
+        };
+        let names: BTreeSet<Name> = from.variables().union(&to.variables()).cloned().collect();
+        if !names.is_empty()
+            && names.is_subset(&syntax.variables())
+            && !to.any(|node| *node == Node::Constant(Constant::Infinity))
+        {
+            found.extend(names.into_iter().map(|name| {
+                Syntax::from(Node::In(
+                    Syntax::variable(name),
+                    Node::NumberSet(NumberSet::Integers).into(),
+                ))
+            }));
+            found.push(
+                to.clone()
+                    .compare(Relation::GreaterEqual, from.clone() - Syntax::integer(1)),
+            );
+        }
+    });
+    found
 }
 
 /// Notes `x in Z` and the like, and gives back what else the formula says.

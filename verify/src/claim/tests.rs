@@ -79,6 +79,7 @@ fn looks_beyond_cancellation() {
         ("tanh(x^2 + 10^6) = 1", &[], "refuted"),
         ("1/(1 + exp(-x^2 - 5000)) = 1", &[], "refuted"),
         ("erf(x^2 + 40) = 1", &[], "refuted"),
+        ("cos(exp(-x^2 - 300)) = 1", &[], "refuted"),
         ("5^(10^15 + 1) - 5^(10^15) = 4*5^(10^15)", &[], "proved"),
         ("sin(tan(1e-30)) = tan(sin(1e-30))", &[], "refuted"),
         ("cosh(x + 300)^2 - sinh(x + 300)^2 = 1", &[], "proved"),
@@ -110,6 +111,7 @@ fn proves_inequalities() {
         ("exp(x) + exp(-x) > 0", &[], "proved"),
         ("gcd(21*n + 4, 14*n + 3) = 1", &["n in Z"], "proved"),
         ("floor(sqrt(n^2 + n)) = n", &["n in N"], "proved"),
+        ("mod(4^n + 15*n - 1, 9) = 0", &["n in N"], "proved"),
         ("n! > 2^n", &["n in Z", "n >= 4"], "proved"),
         ("mod(a^2 + b^2, 4) != 3", &["a in Z", "b in Z"], "proved"),
         ("mod(n^2, 8) = 1", &["n in Z", "n > 100"], "refuted"),
@@ -145,6 +147,7 @@ fn samples_are_not_evidence_where_the_truth_can_hide() {
             "undecided",
         ),
         ("cos(x) != x", &[], "undecided"),
+        ("sin(x) + sin(sqrt(2)*x) < 1.999999999", &[], "undecided"),
     ]);
 }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use veracas_engine::solve::real_set;
 use veracas_engine::{Context, Expr, Kind, Stop, rational};
-use veracas_numeric::Field;
-use veracas_parser::{Function, Name, Node, Relation, Syntax};
+use veracas_numeric::{Effort, Field};
+use veracas_parser::{Function, Name, Node, NumberSet, Relation, Syntax};
 
 use super::is_plain;
 use crate::answer::Refusal;
 use crate::claim::algebra::attempt;
+use crate::claim::point::Coordinate;
 use crate::claim::shape::{all, comparison, conjuncts, mirrored};
 use crate::claim::{self, Claim};
 use crate::setting::Setting;
@@ -183,6 +184,22 @@ fn plainer(condition: &Syntax, context: &Context) -> Result<Vec<Syntax>, Stop> {
 fn without_known(condition: &Expr, context: &Context) -> Expr {
     match (context.decide(condition), condition.kind()) {
         (Some(value), _) => Expr::boolean(value),
+        (None, Kind::Member(value, NumberSet::Integers))
+            if value.is_constant()
+                && Coordinate::Constant(value.to_syntax(), f64::NAN)
+                    .value(
+                        Effort {
+                            bits: 128,
+                            exactness: false,
+                        },
+                        context.budget,
+                    )
+                    .ok()
+                    .flatten()
+                    .is_some_and(|value| value.is_integer() == Some(false)) =>
+        {
+            Expr::boolean(false)
+        }
         (None, Kind::Or(ways)) => Expr::or(ways.iter().map(|way| without_known(way, context))),
         _ => condition.clone(),
     }

@@ -143,8 +143,56 @@ impl Comparison {
                 ruling: Ruling::Undecided(clause(&why)),
                 field: setting.field,
             }),
+            Ok(decision) if decision.ruling.holds() && self.jumps(setting)? => Ok(Decision {
+                ruling: Ruling::Undecided(
+                    "the derivatives agree, but the difference of the sides jumps".into(),
+                ),
+                ..decision
+            }),
             decided => decided,
         }
+    }
+
+    /// Whether sides with the same derivative, defined everywhere, still differ by a step.
+    fn jumps(&self, setting: &Setting) -> Result<bool, Refusal> {
+        use Function as F;
+        let (Some(var), gap) = (&self.up_to_constant, self.left.clone() - self.right.clone())
+        else {
+            return Ok(false);
+        };
+        let has_step = gap.any(|node| {
+            matches!(
+                node,
+                Node::Piecewise(_)
+                    | Node::Call(
+                        F::Floor
+                            | F::Ceiling
+                            | F::Trunc
+                            | F::Round
+                            | F::Mod
+                            | F::Sign
+                            | F::Heaviside,
+                        _
+                    )
+            )
+        });
+        if !has_step
+            || !integration_variables(&gap).is_empty()
+            || !Domain::of(&gap, setting)?.conditions.is_empty()
+        {
+            return Ok(false);
+        }
+        let other = Syntax::variable(claim::shape::fresh_variable(var, &[&gap]));
+        let also: Vec<Syntax> = setting
+            .assumptions
+            .iter()
+            .map(|assumption| assumption.with(var, &other))
+            .collect();
+        let same = gap.with(var, &other).compare(Relation::Equal, gap.clone());
+        Ok(
+            claim::counterexample(&claim::Claim::where_defined(same), &setting.assuming(&also))?
+                .is_some(),
+        )
     }
 
     pub fn judge(&self, call: &Call, setting: &Setting) -> Result<Judgement, Refusal> {
@@ -268,6 +316,9 @@ impl Comparison {
         setting: &Setting,
     ) -> Result<(), Refusal> {
         let [left, right] = self.sides(setting.budget)?;
+        let counted = claim::counting(&(self.left.clone() - self.right.clone()));
+        let granted = domain::tidy(&counted, setting)?;
+        let setting = &setting.assuming(&counted);
         let (left_domain, right_domain) =
             (Domain::of(&left, setting)?, Domain::of(&right, setting)?);
         let lopsided = match right_domain.point_outside(&left_domain, setting)? {
@@ -285,11 +336,17 @@ impl Comparison {
             } else {
                 " wherever both sides are defined"
             };
-            judgement.summary = format!("{holding}{scope}{caveats}");
+            let counts = if granted.is_empty() {
+                String::new()
+            } else {
+                format!(", for {}", listed(&granted, call))
+            };
+            judgement.summary = format!("{holding}{scope}{counts}{caveats}");
+            judgement.conditions = granted;
             return Ok(());
         };
         judgement.has_gaps = true;
-        judgement.conditions = domain::tidy(&conditions, setting)?;
+        judgement.conditions = [granted, domain::tidy(&conditions, setting)?].concat();
         let (region, place) = (
             listed(&judgement.conditions, call),
             witness.place("at ", call.budget)?,
@@ -350,7 +407,9 @@ impl Comparison {
             (Some(var), _) => {
                 format!("Not equal up to a constant, since the derivatives in {var} differ")
             }
-            (None, Relation::Equal) if entry.is_some() => "Not equal in every entry".into(),
+            (None, Relation::Equal) if entry.is_some() => {
+                "Not equal, since an entry differs".into()
+            }
             (None, Relation::Equal) if self.is_exact_equality() => "Not equal".into(),
             (None, Relation::Equal) => "Not within the tolerance".into(),
             (None, _) => "It does not hold".into(),

@@ -1,9 +1,9 @@
 //! A counterexample as the caller sees it.
 
 use veracas_engine::Context;
-use veracas_numeric::literal::syntax_of;
+use veracas_numeric::literal::{rational_of, syntax_of};
 use veracas_numeric::{Field, Outcome};
-use veracas_parser::Syntax;
+use veracas_parser::{Node, Syntax};
 
 use super::Counterexample;
 use crate::answer::Refusal;
@@ -139,6 +139,11 @@ fn value(
     setting: &Setting,
 ) -> Result<(String, Option<String>), Refusal> {
     let written = || shortened(call.print(&side.substitute(&witness.values)));
+    if side.any(|node| matches!(node, Node::Number(number) if number.exponent < 0))
+        && rational_of(side).is_some()
+    {
+        return Ok((call.print(side), None));
+    }
     let number = match outcome(side, witness, setting)? {
         Outcome::Number(number) => number,
         Outcome::Undefined => return Ok(("undefined".into(), None)),

@@ -7,6 +7,7 @@ mod details;
 mod diagnosis;
 mod example;
 mod grounds;
+mod family;
 mod region;
 mod relations;
 mod rescue;

@@ -1,8 +1,8 @@
 //! Two equations, inequalities or formulas, compared by their solutions.
 
-use veracas_parser::Syntax;
+use veracas_parser::{Node, Relation, Syntax};
 
-use super::{Counterexample, Judgement, SolutionSets, caveats, diagnosis};
+use super::{Counterexample, Judgement, SolutionSets, caveats, diagnosis, family};
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::claim::shape::all;
@@ -24,11 +24,33 @@ pub(super) fn implies(
     conclusion: &Syntax,
     setting: &Setting,
 ) -> Result<Ruling, Refusal> {
-    let conclusion = Claim::everywhere(unfold(conclusion, setting.budget)?);
-    match claim::implies(&unfold(premise, setting.budget)?, &conclusion, setting) {
+    let (premise, mut conclusion) = (
+        unfold(premise, setting.budget)?,
+        unfold(conclusion, setting.budget)?,
+    );
+    let mut rule = || {
+        let free: Vec<Syntax> = family::counters(&premise, &conclusion, setting)
+            .into_iter()
+            .map(|name| family::whole(Syntax::variable(name)))
+            .collect();
+        let sought = family::counters(&conclusion, &premise, setting);
+        if !sought.is_empty() {
+            conclusion = family::for_some(&conclusion, &sought, setting)?;
+        }
+        claim::implies(
+            &premise,
+            &Claim::everywhere(conclusion.clone()),
+            &setting.assuming(&free),
+        )
+    };
+    match rule() {
         Err(Refusal::Declined(why)) => Ok(Ruling::Undecided(clause(&why))),
         ruling => ruling,
     }
+}
+
+fn is_rounding(node: &Node) -> bool {
+    matches!(node, Node::Chain(_, links) if links.iter().any(|(relation, _)| *relation == Relation::Approx))
 }
 
 impl Relations {
@@ -115,11 +137,13 @@ impl Relations {
         setting: &Setting,
     ) -> Result<Judgement, Refusal> {
         let ruling = match (&self.keeps, origin) {
-            (Ruling::Refuted(_), Some(origin)) => implies(
-                &all(vec![self.first.clone(), origin.clone()]),
-                &self.second,
-                setting,
-            )?,
+            (Ruling::Refuted(_), Some(origin)) if !matches!(self.adds_none, Ruling::Refuted(_)) => {
+                implies(
+                    &all(vec![self.first.clone(), origin.clone()]),
+                    &self.second,
+                    setting,
+                )?
+            }
             (ruling, _) => ruling.clone(),
         };
         let mut judgement = self.judgement(ruling, setting);
@@ -137,7 +161,10 @@ impl Relations {
                 };
                 judgement.details.counterexample = Some(example);
             }
-            (ruling, Ruling::Refuted(witness)) if ruling.holds() => {
+            // A rounded value stands for a small interval, which gains no root.
+            (ruling, Ruling::Refuted(witness))
+                if ruling.holds() && !self.second.any(is_rounding) =>
+            {
                 let place = at(witness)?;
                 let message = if place.is_empty() {
                     "a true line follows a false one".into()

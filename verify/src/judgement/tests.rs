@@ -97,6 +97,12 @@ fn compares_sets_and_relations() {
         ("exp(x) = 5", "x = log(5)", true),
         ("x + y = 3 and x - y = 1", "x = 2 and y = 1", true),
         ("(1, 2)", "(2, 1)", false),
+        (
+            "sin(x) = 1/2",
+            "x = pi/6 + 2*pi*k or x = 5*pi/6 + 2*pi*k",
+            true,
+        ),
+        ("sin(x) = 0", "x = 2*pi*n", false),
     ] {
         assert_eq!(
             equal(left, right)
@@ -193,6 +199,13 @@ fn tracks_roots_lost_and_gained() {
         codes(&steps("sqrt(x + 2) = x\nx + 2 = x^2", &[])),
         ["extraneous-roots"]
     );
+    assert_eq!(
+        steps("sqrt(x) = -3\nx = 9\nx = 3", &[])
+            .details
+            .first_invalid,
+        Some(2)
+    );
+    assert!(codes(&steps("2^t = 5\nt ≈ 2.32", &[])).is_empty());
     assert_eq!(steps("x^2 = 3x\nx = 3", &[]).details.first_invalid, Some(1));
     assert_eq!(
         steps("-2x < 6\nx < -3", &[]).details.transitions[0]
@@ -242,6 +255,16 @@ fn warns_when_the_other_reading_would_hold() {
         "{:?}",
         report.warnings
     );
+}
+
+#[test]
+fn a_step_function_is_not_a_constant() {
+    let report = VerifyEqual {
+        up_to_constant: Some("x".into()),
+        ..VerifyEqual::new("floor(x) + x", "x")
+    }
+    .run();
+    assert_eq!(report.details.verdict, Some(Verdict::Undecided));
 }
 
 #[test]

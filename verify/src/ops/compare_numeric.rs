@@ -176,10 +176,10 @@ fn measure(
     };
     let bound = certain_bound(of, height(&peak))?;
     if let Some(higher) = bound.higher {
-        profile.include(higher);
+        profile.include(higher)?;
         peak = profile.peak(height)?.unwrap_or(higher);
     }
-    profile.include(peak);
+    profile.include(peak)?;
     let worst = height(&peak);
     let away = [1e-9, -1e-9]
         .into_iter()
@@ -202,7 +202,7 @@ fn measure(
         max_error: Some(figure(worst)),
         max_error_at: Some(at(peak.place)),
         max_relative_error: Some(figure(profile.relative_peak()?)),
-        rms_error: Some(figure(profile.root_mean_square(worst)?)),
+        rms_error: profile.root_mean_square(worst)?.map(figure),
         // Raised by more than rounding to six digits can lower it.
         error_bound: bound
             .most
@@ -313,6 +313,14 @@ mod tests {
         assert_eq!(
             [details.max_error, details.max_error_at].map(Option::unwrap),
             ["0.999", "0.3001"]
+        );
+        assert_eq!(
+            CompareNumeric::new("x", "x + exp(-10^8*(x - 0.317)^2)", "0", "1")
+                .run()
+                .details
+                .rms_error
+                .as_deref(),
+            Some("0.0111952")
         );
     }
 

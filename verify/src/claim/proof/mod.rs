@@ -59,7 +59,7 @@ pub(crate) fn prove(problem: &Problem) -> Result<Proof, Refusal> {
     if !is_lone_identity(problem) && signs::follows(&goal, &facts, &context)? {
         return Ok(Proof::Found("the signs of the factors"));
     }
-    if residues::holds_for_each(problem)? {
+    if residues::holds_for_each(problem)? || residues::holds_for_powers(problem)? {
         return Ok(Proof::Found("every residue"));
     }
     cells::decompose(problem)

@@ -5,8 +5,10 @@ use veracas_numeric::{Budget, Integer, Rational};
 use veracas_parser::{Function, Node, NumberSet, Syntax};
 
 use crate::answer::Refusal;
+use crate::claim::evidence::is_affine;
 use crate::claim::probe::{Depth, Finding, Probe};
-use crate::claim::problem::{Kind, Problem};
+use crate::claim::problem::{Kind, Problem, constant};
+use crate::claim::shape::{comparison, rewrite};
 
 const MOST_CASES: u64 = 100_000;
 
@@ -52,6 +54,79 @@ pub(super) fn holds_for_each(problem: &Problem) -> Result<bool, Refusal> {
         if !matches!(
             probe.at(&point, Depth::Certain)?,
             Finding::Holds | Finding::Outside | Finding::Undefined
+        ) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The same for `mod(7^n - 1, 6)`: powers repeat too, once the exponent is past the modulus's bits.
+pub(super) fn holds_for_powers(problem: &Problem) -> Result<bool, Refusal> {
+    const SETTLED: i64 = 32;
+    let [variable] = problem.variables.as_slice() else {
+        return Ok(false);
+    };
+    let Some((left, _, right)) = comparison(&problem.formula)
+        .filter(|_| variable.kind == Kind::Integer && (-1.0..=100.0).contains(&variable.low))
+    else {
+        return Ok(false);
+    };
+    let Node::Call(Function::Mod, args) = left.node() else {
+        return Ok(false);
+    };
+    let whole = |number: &Syntax| {
+        rational_of(number)
+            .filter(Rational::is_int)
+            .and_then(|value| i64::try_from(value.numerator()).ok())
+    };
+    let Some(modulus) = whole(&args[1])
+        .filter(|modulus| (1..=300).contains(modulus) && right.variables().is_empty())
+    else {
+        return Ok(false);
+    };
+    // With a letter for each power, a polynomial with integer coefficients must be left.
+    let is_rising = |exponent: &Syntax| {
+        let at = |n: i64| {
+            constant(
+                &exponent.with(&variable.name, &Syntax::integer(n)),
+                problem.budget,
+            )
+        };
+        is_affine(exponent)
+            && denominator(exponent) == Some(1)
+            && at(0)
+                .zip(at(1))
+                .is_some_and(|(start, next)| start >= -8.0 && next > start)
+    };
+    let lettered = rewrite(&args[0], &mut |part| match part.node() {
+        Node::Power(base, exponent) if whole(base).is_some() && is_rising(exponent) => {
+            Syntax::variable(variable.name.clone())
+        }
+        _ => part,
+    });
+    let totient = (1..=modulus)
+        .filter(|k| veracas_numeric::integer::gcd(&(*k).into(), &modulus.into()).is_one())
+        .count() as u64;
+    let Some(period) = common(modulus as u64, totient)
+        .filter(|period| *period <= 5000 && denominator(&lettered) == Some(1))
+    else {
+        return Ok(false);
+    };
+    let bare = Problem {
+        assumptions: Vec::new(),
+        ..problem.clone()
+    };
+    let (early, late, first) = (
+        Probe::new(problem)?,
+        Probe::new(&bare)?,
+        variable.low.floor() as i64,
+    );
+    for step in 0..SETTLED + period as i64 {
+        if !matches!(
+            (if step < SETTLED { &early } else { &late })
+                .at(&[(first + step).into()], Depth::Certain)?,
+            Finding::Holds | Finding::Outside
         ) {
             return Ok(false);
         }

@@ -135,6 +135,8 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         (self.goal, self.depth) = (goal, depth);
         self.tried.clear();
         if self.problem.variables.is_empty() {
+            // A glance at a constant is not evidence.
+            (self.tally.evidence, self.tally.digits) = (0, None);
             return self.glance();
         }
         let watches = Watches::new(self.probe)?;

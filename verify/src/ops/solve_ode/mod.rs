@@ -80,7 +80,8 @@ impl Operation for SolveOde {
     const NAME: &'static str = "solve_ode";
     const DESCRIPTION: &'static str = "Solve ordinary differential equations and linear recurrences. Takes systems, and initial or boundary values; without them the constants are C1, C2. Each solution is substituted back. One that cannot be solved for the unknown goes in `implicit`. A nonlinear equation may have singular solutions that are not listed.";
     const POSITIONAL: &'static [&'static str] = &["equations"];
-    const EXAMPLE: &'static str = r#"{"equations": ["y'' + y = 0"], "initial": ["y(0) = 0", "y'(0) = 2"]}"#;
+    const EXAMPLE: &'static str =
+        r#"{"equations": ["y'' + y = 0"], "initial": ["y(0) = 0", "y'(0) = 2"]}"#;
 
     type Details = SolveOdeDetails;
 
@@ -93,22 +94,28 @@ impl Operation for SolveOde {
             Argument::Many("equations", &self.equations),
             Argument::Many("initial", &self.initial),
         ];
-        let ([equations, initial], setting) = call.read(arguments, self.var.as_deref().as_slice())?;
+        let ([equations, initial], setting) =
+            call.read(arguments, self.var.as_deref().as_slice())?;
         // `y(x)` names the unknown `y`.
         let named = self.unknowns.iter().flat_map(|text| text.split(','));
-        let named = named.map(|text| variable("unknowns", text.split('(').next().unwrap_or(text).trim()));
+        let named =
+            named.map(|text| variable("unknowns", text.split('(').next().unwrap_or(text).trim()));
         let question = question::question(
             equations.items(),
             initial.items(),
             named.collect::<Result<_, _>>()?,
-            self.var.as_deref().map(|text| variable("var", text)).transpose()?,
+            self.var
+                .as_deref()
+                .map(|text| variable("var", text))
+                .transpose()?,
             setting,
         )?;
         call.judged_over(question.setting.field);
         let context = question.setting.context()?;
         let residuals = |equations: &[Syntax]| -> Result<Vec<Expr>, _> {
             let each = equations.iter().map(question::residual);
-            each.map(|residual| Expr::from_syntax(&residual, &context)).collect()
+            each.map(|residual| Expr::from_syntax(&residual, &context))
+                .collect()
         };
         let problem = Problem {
             equations: &residuals(&question.equations)?,
@@ -129,10 +136,17 @@ struct Written {
     assumed: Vec<Syntax>,
 }
 
-fn written(question: &Question, solution: &Solution, generic: &[Syntax], call: &Call) -> Result<Written, Refusal> {
+fn written(
+    question: &Question,
+    solution: &Solution,
+    generic: &[Syntax],
+    call: &Call,
+) -> Result<Written, Refusal> {
     let show = |expr: &Expr| call.show(&expr.to_syntax()).map(|shown| shown.syntax);
     let offered = match &solution.form {
-        Form::Explicit(values) => Offered::Explicit(values.iter().map(show).collect::<Result<_, _>>()?),
+        Form::Explicit(values) => {
+            Offered::Explicit(values.iter().map(show).collect::<Result<_, _>>()?)
+        }
         Form::Implicit(integral, level) => Offered::Implicit(show(integral)?, show(level)?),
     };
     let mut assumed = generic.to_vec();
@@ -141,10 +155,18 @@ fn written(question: &Question, solution: &Solution, generic: &[Syntax], call: &
         assumed.extend(solution.region.iter().map(Expr::to_syntax));
         checked = question.residual(&offered, &assumed)?;
     }
-    Ok(Written { offered, checked, assumed })
+    Ok(Written {
+        offered,
+        checked,
+        assumed,
+    })
 }
 
-fn answer(question: &Question, solved: &Solved, call: &Call) -> Result<Answer<SolveOdeDetails>, Refusal> {
+fn answer(
+    question: &Question,
+    solved: &Solved,
+    call: &Call,
+) -> Result<Answer<SolveOdeDetails>, Refusal> {
     let generic: Vec<Syntax> = solved.generic.iter().map(Expr::to_syntax).collect();
     if let Some(general) = &solved.unfitted {
         return no_solution(question, general, &generic, call);
@@ -153,10 +175,19 @@ fn answer(question: &Question, solved: &Solved, call: &Call) -> Result<Answer<So
     let (mut checks, mut formulas, mut needs) = (Vec::new(), Vec::new(), Vec::new());
     let mut is_general = false;
     for solution in &solved.solutions {
-        let Written { offered, checked, mut assumed } = written(question, solution, &generic, call)?;
+        let Written {
+            offered,
+            checked,
+            mut assumed,
+        } = written(question, solution, &generic, call)?;
         checks.push(question.with_conditions(checked, &offered, &assumed)?);
         is_general = is_general
-            || question.is_general(&offered, &solution.constants, question.conditions.len(), &assumed)?;
+            || question.is_general(
+                &offered,
+                &solution.constants,
+                question.conditions.len(),
+                &assumed,
+            )?;
         if solution.constants.len() > details.constants.len() {
             details.constants = solution.constants.iter().map(ToString::to_string).collect();
         }
@@ -164,12 +195,19 @@ fn answer(question: &Question, solved: &Solved, call: &Call) -> Result<Answer<So
             Offered::Explicit(values) => {
                 let pairs = || question.unknowns.iter().zip(&values);
                 let assignment = pairs().map(|(y, value)| (y.to_string(), call.print(value)));
-                details.solutions.get_or_insert_default().push(assignment.collect());
-                let equal = |(y, value): (&Name, &Syntax)| Syntax::variable(y.clone()).compare(Relation::Equal, value.clone());
+                details
+                    .solutions
+                    .get_or_insert_default()
+                    .push(assignment.collect());
+                let equal = |(y, value): (&Name, &Syntax)| {
+                    Syntax::variable(y.clone()).compare(Relation::Equal, value.clone())
+                };
                 formulas.push(all(pairs().map(equal).collect()));
                 // Where a family has a value depends on its constants, and is plain to see.
-                let mut domain = Domain::of(&Node::List(values.clone()).into(), &question.setting)?.conditions;
-                domain.retain(|condition| !solution.constants.iter().any(|c| condition.mentions(c)));
+                let mut domain =
+                    Domain::of(&Node::List(values.clone()).into(), &question.setting)?.conditions;
+                domain
+                    .retain(|condition| !solution.constants.iter().any(|c| condition.mentions(c)));
                 assumed.extend(domain);
             }
             Offered::Implicit(integral, level) => {
@@ -182,24 +220,44 @@ fn answer(question: &Question, solved: &Solved, call: &Call) -> Result<Answer<So
     }
     let mut shared = needs.first().cloned().unwrap_or_default();
     shared.retain(|condition| needs.iter().all(|own| own.contains(condition)));
-    needs.iter_mut().for_each(|own| own.retain(|condition| !shared.contains(condition)));
+    needs
+        .iter_mut()
+        .for_each(|own| own.retain(|condition| !shared.contains(condition)));
     if needs.iter().any(|own| !own.is_empty()) {
         details.valid_when = needs;
     }
     if !is_general {
-        checks.push(Checked::failed("it has too few independent constants to be the general solution"));
+        checks.push(Checked::failed(
+            "it has too few independent constants to be the general solution",
+        ));
     }
     let checked = checks.into_iter().reduce(Checked::and);
     let checked = checked.unwrap_or_else(|| Checked::failed("there is no solution to check"));
-    let result = crate::call::Shown { text: call.print(&any(formulas.clone())), syntax: any(formulas) };
-    Ok(Answer::checked(checked, details).result(&result).conditions(shared))
+    let result = crate::call::Shown {
+        text: call.print(&any(formulas.clone())),
+        syntax: any(formulas),
+    };
+    Ok(Answer::checked(checked, details)
+        .result(&result)
+        .conditions(shared))
 }
 
 /// Certain only where the general solution is all there is.
-fn no_solution(question: &Question, general: &Solution, generic: &[Syntax], call: &Call) -> Result<Answer<SolveOdeDetails>, Refusal> {
-    let Written { offered, checked, assumed } = written(question, general, generic, call)?;
+fn no_solution(
+    question: &Question,
+    general: &Solution,
+    generic: &[Syntax],
+    call: &Call,
+) -> Result<Answer<SolveOdeDetails>, Refusal> {
+    let Written {
+        offered,
+        checked,
+        assumed,
+    } = written(question, general, generic, call)?;
     let Offered::Explicit(values) = &offered else {
-        return Err(Refusal::Internal("a linear problem has an implicit solution".into()));
+        return Err(Refusal::Internal(
+            "a linear problem has an implicit solution".into(),
+        ));
     };
     let values: Syntax = Node::List(values.clone()).into();
     let checked = question.unmet(&offered, &assumed)?.and(checked);
@@ -209,7 +267,10 @@ fn no_solution(question: &Question, general: &Solution, generic: &[Syntax], call
             crate::text::brief(&values)
         )));
     }
-    let details = SolveOdeDetails { solutions: Some(Vec::new()), ..SolveOdeDetails::default() };
+    let details = SolveOdeDetails {
+        solutions: Some(Vec::new()),
+        ..SolveOdeDetails::default()
+    };
     let conditions = call.print_all(&domain::tidy(&assumed, &question.setting)?);
     Ok(Answer::checked(checked, details).conditions(conditions))
 }

@@ -27,7 +27,9 @@ pub(super) fn question<'a>(
         unknowns = likely_unknowns(&equations);
     }
     if unknowns.is_empty() || equations.is_empty() {
-        return Err(invalid("There is no unknown function. Write derivatives as `y'`, `y''` or `diff(y, x, 4)`, and a recurrence as `a(n + 1) = 2*a(n)`."));
+        return Err(invalid(
+            "There is no unknown function. Write derivatives as `y'`, `y''` or `diff(y, x, 4)`, and a recurrence as `a(n + 1) = 2*a(n)`.",
+        ));
     }
     if unknowns.len() != equations.len() {
         return Err(invalid(&format!(
@@ -38,13 +40,23 @@ pub(super) fn question<'a>(
     }
     let var = var.map_or_else(|| likely_variable(&equations, &unknowns), Ok)?;
     if unknowns.contains(&var) {
-        return Err(invalid(&format!("`{var}` is both the variable and an unknown; give another `var`.")));
+        return Err(invalid(&format!(
+            "`{var}` is both the variable and an unknown; give another `var`."
+        )));
     }
-    let spelling = Spelling { unknowns: &unknowns, var: &var };
+    let spelling = Spelling {
+        unknowns: &unknowns,
+        var: &var,
+    };
     let equations: Vec<Syntax> = equations.iter().map(|e| spelling.equation(e)).collect();
     let conditions = conditions.iter().map(|c| spelling.condition(c));
     let conditions: Vec<Syntax> = conditions.collect::<Result<_, _>>()?;
-    if !equations.iter().chain(&conditions).chain(&setting.assumptions).any(mentions_complex) {
+    if !equations
+        .iter()
+        .chain(&conditions)
+        .chain(&setting.assumptions)
+        .any(mentions_complex)
+    {
         setting.field = Field::Real;
     }
 
@@ -70,16 +82,32 @@ pub(super) fn question<'a>(
         }
     }
     match orders.iter().sum() {
-        0 if !is_recurrence => return Err(invalid("No unknown is differentiated or shifted. Write derivatives as `y'`, `y''` or `diff(y, x, 4)`; for an equation without them, use `solve`.")),
+        0 if !is_recurrence => {
+            return Err(invalid(
+                "No unknown is differentiated or shifted. Write derivatives as `y'`, `y''` or `diff(y, x, 4)`; for an equation without them, use `solve`.",
+            ));
+        }
         0..=HIGHEST_ORDER => {}
-        order => return Err(Refusal::Declined(format!("The order is {order}; no method applies above {HIGHEST_ORDER}."))),
+        order => {
+            return Err(Refusal::Declined(format!(
+                "The order is {order}; no method applies above {HIGHEST_ORDER}."
+            )));
+        }
     }
     if is_recurrence {
         let n = Syntax::variable(var.clone());
         let whole = Node::In(n.clone(), Node::NumberSet(NumberSet::Integers).into()).into();
         setting = setting.assuming(&[whole]);
     }
-    Ok(Question { equations, conditions, unknowns, var, orders, is_recurrence, setting })
+    Ok(Question {
+        equations,
+        conditions,
+        unknowns,
+        var,
+        orders,
+        is_recurrence,
+        setting,
+    })
 }
 
 fn invalid(message: &str) -> Refusal {
@@ -91,15 +119,25 @@ fn equalities(items: &[Syntax]) -> Result<Vec<Syntax>, Refusal> {
     let mut found = Vec::new();
     for item in items {
         match item.node() {
-            Node::List(parts) | Node::And(parts) | Node::Set(parts) => found.extend(equalities(parts)?),
+            Node::List(parts) | Node::And(parts) | Node::Set(parts) => {
+                found.extend(equalities(parts)?)
+            }
             Node::Chain(_, links) if links.iter().all(|link| link.0 == Relation::Equal) => {
                 if let [others @ .., last] = &item.children()[..] {
-                    let equal = |side: &&Syntax| (*side).clone().compare(Relation::Equal, (*last).clone());
+                    let equal =
+                        |side: &&Syntax| (*side).clone().compare(Relation::Equal, (*last).clone());
                     found.extend(others.iter().map(equal));
                 }
             }
-            _ if is_scalar(item) => found.push(item.clone().compare(Relation::Equal, Syntax::integer(0))),
-            _ => return Err(invalid(&format!("`{}` is not an equation. Put bounds on the variable or the parameters in `assume`.", brief(item)))),
+            _ if is_scalar(item) => {
+                found.push(item.clone().compare(Relation::Equal, Syntax::integer(0)))
+            }
+            _ => {
+                return Err(invalid(&format!(
+                    "`{}` is not an equation. Put bounds on the variable or the parameters in `assume`.",
+                    brief(item)
+                )));
+            }
         }
     }
     Ok(found)
@@ -107,7 +145,10 @@ fn equalities(items: &[Syntax]) -> Result<Vec<Syntax>, Refusal> {
 
 /// The left side less the right.
 pub(super) fn residual(equation: &Syntax) -> Syntax {
-    comparison(equation).map_or_else(|| equation.clone(), |(left, _, right)| left.clone() - right.clone())
+    comparison(equation).map_or_else(
+        || equation.clone(),
+        |(left, _, right)| left.clone() - right.clone(),
+    )
 }
 
 /// What is differentiated, or else what is called.
@@ -120,7 +161,9 @@ fn likely_unknowns(equations: &[Syntax]) -> Vec<Name> {
     };
     for equation in equations {
         equation.walk(|part| match part.node() {
-            Node::Unknown { name, primes: 0, .. } => note(&mut called, name),
+            Node::Unknown {
+                name, primes: 0, ..
+            } => note(&mut called, name),
             Node::Unknown { name, .. } => note(&mut differentiated, name),
             Node::Derivative { body, .. } => {
                 if let Node::Unknown { name, .. } | Node::Variable(name) = body.node() {
@@ -131,7 +174,11 @@ fn likely_unknowns(equations: &[Syntax]) -> Vec<Name> {
             _ => {}
         });
     }
-    if differentiated.is_empty() { called } else { differentiated }
+    if differentiated.is_empty() {
+        called
+    } else {
+        differentiated
+    }
 }
 
 /// What the unknowns are differentiated by or called with; else `x` or `t`.
@@ -150,13 +197,21 @@ fn likely_variable(equations: &[Syntax], unknowns: &[Name]) -> Result<Name, Refu
     named.retain(|name| !unknowns.contains(name));
     free.retain(|name| !unknowns.contains(name));
     if named.is_empty() {
-        named.extend(["x", "t"].map(Name::from).into_iter().filter(|name| free.contains(name)));
+        named.extend(
+            ["x", "t"]
+                .map(Name::from)
+                .into_iter()
+                .filter(|name| free.contains(name)),
+        );
     }
     match &Vec::from_iter(named)[..] {
         [only] => Ok(only.clone()),
         [] if unknowns.iter().any(|name| &**name == "x") => Ok("t".into()),
         [] => Ok("x".into()),
-        several => Err(invalid(&format!("There are several variables ({}); name one in `var`.", several.join(", ")))),
+        several => Err(invalid(&format!(
+            "There are several variables ({}); name one in `var`.",
+            several.join(", ")
+        ))),
     }
 }
 
@@ -176,11 +231,13 @@ impl Spelling<'_> {
         let has_differentials = equation.mentions(&format!("d{}", self.var));
         rewrite(equation, &mut |part| {
             let (name, primes, args) = match part.node() {
-                Node::Variable(name) => match name.strip_prefix('d').filter(|_| has_differentials) {
-                    Some(rest) if rest == &**self.var => return Syntax::integer(1),
-                    Some(rest) if self.unknown(rest).is_some() => (rest, 1, &[][..]),
-                    _ => (&**name, 0, &[][..]),
-                },
+                Node::Variable(name) => {
+                    match name.strip_prefix('d').filter(|_| has_differentials) {
+                        Some(rest) if rest == &**self.var => return Syntax::integer(1),
+                        Some(rest) if self.unknown(rest).is_some() => (rest, 1, &[][..]),
+                        _ => (&**name, 0, &[][..]),
+                    }
+                }
                 Node::Constant(Constant::I) => ("i", 0, &[][..]),
                 Node::Constant(Constant::E) => ("e", 0, &[][..]),
                 Node::Unknown { name, primes, args } => (&**name, *primes, &args[..]),
@@ -193,7 +250,9 @@ impl Spelling<'_> {
             match args {
                 [] => call(name, primes, x.clone()),
                 // `y(1 - y)` is a product.
-                [factor] if factor.any(is_unknown) => call(name, primes, x.clone()) * factor.clone(),
+                [factor] if factor.any(is_unknown) => {
+                    call(name, primes, x.clone()) * factor.clone()
+                }
                 _ => part,
             }
         })
@@ -229,5 +288,10 @@ impl Spelling<'_> {
 }
 
 fn call(name: &Name, primes: u32, at: Syntax) -> Syntax {
-    Node::Unknown { name: name.clone(), primes, args: vec![at] }.into()
+    Node::Unknown {
+        name: name.clone(),
+        primes,
+        args: vec![at],
+    }
+    .into()
 }

@@ -1,0 +1,87 @@
+//! A family of solutions such as `x = pi/6 + 2*pi*k`, which holds if some integer `k` fits.
+
+use std::collections::BTreeSet;
+
+use veracas_engine::{Expr, rational};
+use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
+
+use crate::answer::Refusal;
+use crate::claim::normal::elementary;
+use crate::claim::shape::{all, any, comparison, conjuncts, disjuncts};
+use crate::setting::Setting;
+
+pub(super) fn whole(value: Syntax) -> Syntax {
+    Node::In(value, Node::NumberSet(NumberSet::Integers).into()).into()
+}
+
+/// The integers that `formula` has and `other` has not. Beside `pi`, `k`, `m` and `n` are integers.
+pub(super) fn counters(formula: &Syntax, other: &Syntax, setting: &Setting) -> Vec<Name> {
+    let (own, shared) = (formula.variables(), other.variables());
+    let is_counter = |name: &&Name| {
+        let said = whole(Syntax::variable((*name).clone()));
+        let is_usual = matches!(&***name, "k" | "m" | "n")
+            && formula.any(|node| *node == Node::Constant(Constant::Pi))
+            && !setting
+                .assumptions
+                .iter()
+                .any(|assumption| assumption.mentions(name));
+        is_usual || setting.assumptions.contains(&said) || formula.any(|node| node == said.node())
+    };
+    let is_bounded = |name: &Name| {
+        setting.assumptions.iter().any(|assumption| {
+            assumption.mentions(name) && !matches!(assumption.node(), Node::In(..))
+        })
+    };
+    let is_family = !own.is_disjoint(&shared);
+    own.difference(&shared)
+        .filter(is_counter)
+        .filter(|name| is_family && !is_bounded(name))
+        .cloned()
+        .collect()
+}
+
+/// The formula that holds where `formula` does for some value of the counters.
+pub(super) fn for_some(
+    formula: &Syntax,
+    counters: &[Name],
+    setting: &Setting,
+) -> Result<Syntax, Refusal> {
+    let mut formula = elementary(formula, &mut BTreeSet::new())?;
+    for counter in counters {
+        formula = without(&formula, counter, setting)?;
+    }
+    Ok(formula)
+}
+
+fn without(formula: &Syntax, counter: &Name, setting: &Setting) -> Result<Syntax, Refusal> {
+    let beyond = || {
+        Refusal::Declined(format!(
+            "The values of `{counter}` that fit could not be found."
+        ))
+    };
+    let said = whole(Syntax::variable(counter.clone()));
+    let (with, rest): (Vec<_>, Vec<_>) = conjuncts(formula)
+        .into_iter()
+        .filter(|part| *part != said)
+        .partition(|part| part.mentions(counter));
+    let found = match with.as_slice() {
+        [] => return Ok(all(rest)),
+        [ways] if matches!(ways.node(), Node::Or(_)) => any(disjuncts(ways)
+            .iter()
+            .map(|way| without(way, counter, setting))
+            .collect::<Result<_, _>>()?),
+        [only] => {
+            let Some((left, Relation::Equal, right)) = comparison(only) else {
+                return Err(beyond());
+            };
+            let context = setting.context()?;
+            let gap = Expr::from_syntax(&(left.clone() - right.clone()), &context)?;
+            let (slope, offset) = rational::linear(&gap, counter, &context)?
+                .filter(|(slope, _)| context.signs(slope).is_nonzero())
+                .ok_or_else(beyond)?;
+            whole(offset.to_syntax() / slope.to_syntax())
+        }
+        _ => return Err(beyond()),
+    };
+    Ok(all([rest, vec![found]].concat()))
+}
