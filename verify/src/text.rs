@@ -12,7 +12,15 @@ pub(crate) fn brief(syntax: &Syntax) -> String {
 
 pub(crate) fn shortened(text: String) -> String {
     match text.char_indices().nth(QUOTED) {
-        Some((end, _)) => format!("{}...", &text[..end]),
+        // The end is kept, since that is where a decimal has its exponent.
+        Some(_) => {
+            let letters: Vec<char> = text.chars().collect();
+            format!(
+                "{}...{}",
+                String::from_iter(&letters[..QUOTED - 20]),
+                String::from_iter(&letters[letters.len() - 16..])
+            )
+        }
         None => text,
     }
 }

@@ -134,10 +134,11 @@ pub(crate) fn suggest_roots(
     others: &BTreeMap<Name, Syntax>,
     var: &Name,
     is_complex: bool,
+    solves_left: &mut u32,
     budget: &Budget,
 ) -> Result<Vec<Syntax>, Exhausted> {
     // A suggestion is not worth much of the time.
-    let brief = budget.sooner(0.05);
+    let brief = budget.sooner(0.02);
     let mut context = Context::new(
         &brief,
         if is_complex {
@@ -149,12 +150,16 @@ pub(crate) fn suggest_roots(
     if is_complex {
         context.assume_complex(var);
     }
-    let find = || {
+    let mut find = || {
         let gap = at(term, others, &context)?;
         let slope = derivative(&gap, var, &context)?;
         if slope.is_zero() || gap.size() > MOST_NODES_SOLVED {
             return Ok(Vec::new());
         } else if slope.contains(var) {
+            let Some(left) = solves_left.checked_sub(1) else {
+                return Ok(Vec::new());
+            };
+            *solves_left = left;
             let domain = if is_complex {
                 Domain::Complex
             } else {

@@ -1,5 +1,6 @@
 //! Whether agreement at sampled points is evidence for a claim, or its truth can hide between them.
 
+use veracas_numeric::Field;
 use veracas_parser::{Function, Node, Syntax};
 
 use super::probe::Probe;
@@ -8,6 +9,7 @@ use super::problem::{Kind, Problem};
 /// Why only a proof will do, as a clause.
 pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
     let problem = probe.problem;
+    let has_windows = !probe.claim.is_identity() || problem.formula.any(is_corner);
     let equations = problem.equations();
     let are_entangled = equations.iter().enumerate().any(|(place, a)| {
         equations[..place]
@@ -38,8 +40,12 @@ pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
         Some("it has too many cases to try them all")
     } else if problem.trees().any(|tree| tree.any(steps_irregularly)) {
         Some("its steps are irregular, so it can fail between any two samples")
-    } else if !probe.claim.is_identity() && beats(problem) {
-        Some("its waves may come into step only far out")
+    } else if has_windows && beats(problem) {
+        Some("its periods may come into step only far out")
+    } else if problem.field == Field::Complex
+        && (!probe.claim.is_identity() || problem.formula.any(is_complex_window))
+    {
+        Some("among complex values it can fail in a small region that the search cannot aim at")
     } else if are_entangled || is_in_equation(Kind::Complex) {
         Some("not every solution of the assumed equations could be tried")
     } else {
@@ -79,7 +85,7 @@ pub(crate) fn hides_among_integers(probe: &Probe) -> bool {
         || problem.assumptions.iter().any(is_sieve)
 }
 
-/// Whether it has waves of unrelated periods on an unbounded range.
+/// Whether it has waves or steps of unrelated periods on an unbounded range.
 fn beats(problem: &Problem) -> bool {
     let is_unbounded = |arg: &Syntax| {
         problem
@@ -107,7 +113,40 @@ fn beats(problem: &Problem) -> bool {
     let is_plain = |angle: &Syntax| {
         is_affine(angle) && !angle.any(|node| matches!(node, Node::Call(..) | Node::Power(..)) || matches!(node, Node::Number(number) if number.digits.len() > 1 || number.exponent != 0) || matches!(node, Node::Product(factors) if factors.iter().any(|factor| !is_constant(&factor.value)) && factors.iter().any(|factor| factor.value.any(|node| matches!(node, Node::Constant(_))))))
     };
-    angles.len() > 1 && !angles.iter().all(is_plain)
+    let mut steps = Vec::new();
+    problem.formula.walk(|part| {
+    if matches!(part.node(), Node::Call(function, args) if is_stepwise(*function) && is_unbounded(&args[0])) && !steps.contains(&part) {
+        steps.push(part);
+    }
+});
+    let has_long_period = |step: &&Syntax| {
+        step.any(|node| {
+            matches!(node, Node::Number(number) if number.digits.len() > 1)
+                || matches!(node, Node::Constant(_))
+        })
+    };
+    (angles.len() > 1 && !angles.iter().all(is_plain))
+        || (steps.len() + angles.len() > 1 && steps.iter().any(has_long_period))
+}
+
+fn is_corner(node: &Node) -> bool {
+    use Function as F;
+    matches!(
+        node,
+        Node::Piecewise(_) | Node::Call(F::Abs | F::Sign | F::Heaviside | F::Min | F::Max, _)
+    )
+}
+
+/// A corner in a modulus or in a part of a complex value.
+fn is_complex_window(node: &Node) -> bool {
+    use Function as F;
+    match node {
+        Node::Call(F::Abs, args) => args[0].any(|inner| matches!(inner, Node::Call(F::Abs, _))),
+        Node::Call(F::Sign | F::Heaviside | F::Min | F::Max, args) => args.iter().any(|arg| {
+            arg.any(|inner| matches!(inner, Node::Call(F::Abs | F::Re | F::Im | F::Arg, _)))
+        }),
+        _ => false,
+    }
 }
 
 fn is_stepwise(function: Function) -> bool {

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use veracas_numeric::integer::{Abs, BitTest, UnsignedAbs};
 use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{
-    Budget, Effort, Exhausted, Field, Integer, Outcome, Rational, RealAlgebraic, Tape, Value,
+    Ball, Budget, Effort, Exhausted, Field, Integer, Outcome, Rational, RealAlgebraic, Tape, Value,
 };
 use veracas_parser::{Constant, Function, Node, Syntax};
 
@@ -19,6 +19,12 @@ pub(crate) enum Coordinate {
     Algebraic(RealAlgebraic),
     /// Any other constant, with its real value; NaN if it has none.
     Constant(Syntax, f64),
+    /// A zero of `of` that a change of sign shows to lie between these, and that has no other name.
+    Between {
+        low: Rational,
+        high: Rational,
+        of: Syntax,
+    },
 }
 
 impl From<i64> for Coordinate {
@@ -44,6 +50,10 @@ impl Coordinate {
         }
     }
 
+    pub fn is_named(&self) -> bool {
+        !matches!(self, Self::Between { .. })
+    }
+
     pub fn is_real(&self) -> bool {
         !self.approx().is_nan()
     }
@@ -56,6 +66,7 @@ impl Coordinate {
             Self::Gaussian(..) => f64::NAN,
             Self::Algebraic(number) => number.to_f64(),
             Self::Constant(_, approx) => *approx,
+            Self::Between { low, .. } => float(low),
         }
     }
 
@@ -64,6 +75,7 @@ impl Coordinate {
         match self {
             Self::Rational(value) => Some((value.clone(), value.clone())),
             Self::Algebraic(number) => Some(number.bounds(256)),
+            Self::Between { low, high, .. } => Some((low.clone(), high.clone())),
             _ => {
                 let approx = self.approx();
                 let slack = approx.abs() * 1e-13;
@@ -78,6 +90,11 @@ impl Coordinate {
             Self::PiTimes(value) => Value::pi_times(value.clone()),
             Self::Gaussian(re, im) => Value::gaussian(re.clone(), im.clone()),
             Self::Algebraic(number) => Value::algebraic(number.clone()),
+            Self::Between { low, high, .. } => {
+                return Ok(Value::from_ball(
+                    Ball::between(low, high, effort.bits).into(),
+                ));
+            }
             Self::Constant(syntax, _) => {
                 let Ok(tape) = Tape::compile(std::slice::from_ref(syntax), &[], budget) else {
                     return Ok(None);
@@ -94,7 +111,7 @@ impl Coordinate {
         }))
     }
 
-    /// Right, but not tidied.
+    /// Not tidied; and for a zero that has no name, only its leading digits.
     pub fn syntax(&self) -> Syntax {
         let integer = |value: &Integer| syntax_of(&value.clone().into());
         match self {
@@ -104,6 +121,8 @@ impl Coordinate {
                 syntax_of(re) + syntax_of(im) * Node::Constant(Constant::I).into()
             }
             Self::Constant(syntax, _) => syntax.clone(),
+            Self::Between { low, .. } => veracas_parser::parse(&format!("{:.9e}", float(low)))
+                .unwrap_or_else(|_| syntax_of(low)),
             Self::Algebraic(number) => {
                 match number.polynomial().coefficients() {
                     [c, b, a] => {
@@ -147,7 +166,7 @@ impl Coordinate {
             Self::Rational(value) => size(value),
             Self::PiTimes(value) => 6 + size(value),
             Self::Gaussian(re, im) => 6 + size(re) + size(im),
-            Self::Algebraic(_) | Self::Constant(..) => 100,
+            Self::Algebraic(_) | Self::Constant(..) | Self::Between { .. } => 100,
         }
     }
 }

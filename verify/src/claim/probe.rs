@@ -210,7 +210,7 @@ impl<'p, 'a> Probe<'p, 'a> {
                 } else if self.cost > 400 {
                     1 << 11
                 } else {
-                    1 << 12
+                    1 << 13
                 },
                 1.0,
             ),
@@ -247,6 +247,17 @@ impl<'p, 'a> Probe<'p, 'a> {
                 .take(self.atoms.list.len())
                 .map(standing)
                 .collect();
+            for (atom, standing) in self
+                .atoms
+                .list
+                .iter()
+                .zip(&mut standings)
+                .filter(|(_, standing)| **standing == Standing::Near)
+            {
+                if point.iter().any(|at| matches!((at, atom), (Coordinate::Between { of, .. }, Atom::Compare { difference, .. }) if of == difference)) {
+        *standing = Standing::Order(Ordering::Equal);
+    }
+            }
             let guards = outcomes[3 * standings.len()..self.roots.len()]
                 .iter()
                 .map(|outcome| absence(outcome).unwrap_or(Standing::Near));
@@ -255,7 +266,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             let spread = evaluation.spread_bits as f64;
             // A difference can be a power of a tiny value, as in `cos(t) - 1`.
             let wanted = reach * (MARGIN_BITS + spread)
-                + 3.0 * (spread - 32.0).max(0.0)
+                + if self.cost < 200 { 8.0 } else { 3.0 } * (spread - 32.0).max(0.0)
                 + self.literal_bits as f64;
             if finding == Finding::Overlaps && depth != Depth::Certain {
                 let near = (0..self.claim_atoms).filter(|atom| standings[*atom] == Standing::Near);
@@ -274,6 +285,9 @@ impl<'p, 'a> Probe<'p, 'a> {
                 || (matches!(depth, Depth::Certain | Depth::Only)
                     && finding == Finding::Borderline)
                 || (depth == Depth::Certain && finding == Finding::Overlaps);
+            if !point.iter().all(Coordinate::is_named) {
+                return Ok(finding);
+            }
             rounds_left -= 1;
             if is_open && !effort.exactness && rounds_left > 0 && !self.has_integral() {
                 effort = Effort {

@@ -82,6 +82,7 @@ pub(crate) fn along(
     base: &[Coordinate],
     index: usize,
     problem: &Problem,
+    solves_left: &mut u32,
 ) -> Result<Vec<Coordinate>, Exhausted> {
     let variable = &problem.variables[index];
     if variable.kind != Kind::Complex
@@ -100,6 +101,7 @@ pub(crate) fn along(
         &others,
         &variable.name,
         variable.kind == Kind::Complex,
+        solves_left,
         problem.budget,
     )?;
     let coordinate = |root: Syntax| match veracas_numeric::literal::rational_of(&root) {

@@ -48,6 +48,10 @@ fn finds_single_points_and_narrow_windows() {
         ("sign(11*x - 29)^2 = 1", &[], "refuted at x = 29/11"),
         ("(x^2 - 3)^2 > 0", &[], "refuted at x = -sqrt(3)"),
         ("sin(x - 1/3) != 1", &[], "refuted"),
+        ("cos(x) != x", &[], "refuted at x ≈ 0.739085133"),
+        ("z^2 + 2*z + 10 != 0", &["z in C"], "refuted"),
+        ("abs(z - 20 - 30*i) > 1/10", &["z in C"], "refuted"),
+        ("sin(tan(x)) = tan(sin(x))", &["0 < x < 1e-40"], "refuted"),
         ("x + exp(-10^6*(x - 23)^2) = x", &[], "refuted at x = 23"),
         (
             "abs((x - 70)^2 + (y + 9)^2 - 1/400) = (x - 70)^2 + (y + 9)^2 - 1/400",
@@ -146,7 +150,8 @@ fn samples_are_not_evidence_where_the_truth_can_hide() {
             &["n in Z", "m in Z", "m >= 1"],
             "undecided",
         ),
-        ("cos(x) != x", &[], "undecided"),
+        ("cosh(x*y - 5) + (x - y - 1)^2 > 1", &[], "undecided"),
+        ("abs(zeta(1/2 + i*t)) > 1/1000", &[], "undecided"),
         ("sin(x) + sin(sqrt(2)*x) < 1.999999999", &[], "undecided"),
     ]);
 }

@@ -21,6 +21,8 @@ pub(crate) struct Witness {
     /// The sides of a comparison that fails there.
     pub sides: Option<(Syntax, Syntax)>,
     booleans: BTreeSet<Name>,
+    /// The variables whose value is a root with no closed form, given to ten digits.
+    rounded: BTreeSet<Name>,
     definitions: BTreeMap<Name, Syntax>,
     functions: Vec<Definition>,
 }
@@ -32,7 +34,7 @@ impl Witness {
         for (variable, at) in problem.variables.iter().zip(&failure.point) {
             values.insert(
                 variable.name.clone(),
-                if at.as_rational().is_some() {
+                if at.as_rational().is_some() || !at.is_named() {
                     at.syntax()
                 } else {
                     tidied(&at.syntax(), problem.budget)?
@@ -59,13 +61,25 @@ impl Witness {
             .filter(|variable| variable.kind == Kind::Boolean)
             .map(|variable| variable.name.clone())
             .collect();
+        let rounded = problem
+            .variables
+            .iter()
+            .zip(&failure.point)
+            .filter(|(_, at)| !at.is_named())
+            .map(|(variable, _)| variable.name.clone())
+            .collect();
         Ok(Self {
+            rounded,
             values,
             sides,
             booleans,
             definitions: problem.definitions.clone(),
             functions,
         })
+    }
+
+    pub fn is_rounded(&self) -> bool {
+        !self.rounded.is_empty()
     }
 
     pub fn is_boolean(&self, syntax: &Syntax) -> bool {
@@ -88,7 +102,17 @@ impl Witness {
         let pairs: Vec<String> = self
             .assignments(budget)?
             .iter()
-            .map(|(name, value)| format!("{name} = {}", crate::text::brief(value)))
+            .map(|(name, value)| {
+                format!(
+                    "{name} {} {}",
+                    if self.rounded.contains(&*name.to_string()) {
+                        "≈"
+                    } else {
+                        "="
+                    },
+                    crate::text::brief(value)
+                )
+            })
             .collect();
         Ok(if pairs.is_empty() {
             String::new()

@@ -84,6 +84,9 @@ pub struct Counterexample {
     pub left_decimal: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub right_decimal: Option<String>,
+    /// A value in `at` is a root that has no closed form, shown to ten digits. It certainly exists.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rounded: bool,
 }
 
 /// The smallest change found that makes a broken step true. It has itself been checked.

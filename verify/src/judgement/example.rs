@@ -38,6 +38,7 @@ impl Counterexample {
             right,
             left_decimal: None,
             right_decimal: None,
+            rounded: witness.is_rounded(),
         })
     }
 
@@ -68,7 +69,13 @@ impl Counterexample {
         let pairs: Vec<String> = self
             .at
             .iter()
-            .map(|(name, value)| format!("{name} = {}", shortened(value.clone())))
+            .map(|(name, value)| {
+                format!(
+                    "{name} {} {}",
+                    if self.rounded { "≈" } else { "=" },
+                    shortened(value.clone())
+                )
+            })
             .collect();
         if pairs.is_empty() {
             String::new()

@@ -7,6 +7,7 @@ use crate::answer::Refusal;
 use crate::call::Call;
 use crate::claim::shape::all;
 use crate::claim::{self, Claim, Decision, Ruling, Witness};
+use crate::domain::Domain;
 use crate::setting::Setting;
 use crate::text::clause;
 use crate::unfold::unfold;
@@ -161,9 +162,8 @@ impl Relations {
                 };
                 judgement.details.counterexample = Some(example);
             }
-            // A rounded value stands for a small interval, which gains no root.
             (ruling, Ruling::Refuted(witness))
-                if ruling.holds() && !self.second.any(is_rounding) =>
+                if ruling.holds() && self.gains_roots(setting)? =>
             {
                 let place = at(witness)?;
                 let message = if place.is_empty() {
@@ -178,6 +178,24 @@ impl Relations {
             _ => {}
         }
         Ok(judgement)
+    }
+
+    /// Rounding, eliminating a variable and clearing the denominators of a formula widen a relation
+    /// too, but leave no root to be rejected.
+    fn gains_roots(&self, setting: &Setting) -> Result<bool, Refusal> {
+        let (before, after) = (self.first.variables(), self.second.variables());
+        if self.second.any(is_rounding)
+            || (!after.is_empty() && after.len() < before.len() && after.is_subset(&before))
+        {
+            return Ok(false);
+        }
+        let defined = if before.len() > 1 {
+            Domain::of(&self.first, setting)?.conditions
+        } else {
+            Vec::new()
+        };
+        Ok(defined.is_empty()
+            || !implies(&self.second, &self.first, &setting.assuming(&defined))?.holds())
     }
 
     pub fn diagnose(

@@ -97,6 +97,8 @@ fn compares_sets_and_relations() {
         ("exp(x) = 5", "x = log(5)", true),
         ("x + y = 3 and x - y = 1", "x = 2 and y = 1", true),
         ("(1, 2)", "(2, 1)", false),
+        ("sin(x) = x/2", "x = 0", false),
+        ("2^x = x^2 + 1", "x = 0 or x = 1", false),
         (
             "sin(x) = 1/2",
             "x = pi/6 + 2*pi*k or x = 5*pi/6 + 2*pi*k",

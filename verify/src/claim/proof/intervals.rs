@@ -57,7 +57,7 @@ pub(super) fn prove(problem: &Problem, goal: &Syntax, facts: &[Syntax]) -> Resul
             return Ok(Proof::Missing);
         };
         cuts.extend(
-            roots::along(difference, &[0.into()], 0, problem)?
+            roots::along(difference, &[0.into()], 0, problem, &mut 1)?
                 .into_iter()
                 .filter(|cut| cut.approx().is_finite())
                 .take(16),
@@ -85,7 +85,7 @@ pub(super) fn prove(problem: &Problem, goal: &Syntax, facts: &[Syntax]) -> Resul
 }
 
 /// All that is left is continuous wherever it is defined.
-fn may_jump(node: &Node) -> bool {
+pub(crate) fn may_jump(node: &Node) -> bool {
     use Function as F;
     match node {
         Node::Call(function, _) => matches!(

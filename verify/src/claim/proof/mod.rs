@@ -16,6 +16,7 @@ use veracas_engine::{Context, Expr};
 use veracas_numeric::{Exhausted, Field};
 use veracas_parser::{Node, Relation, Syntax};
 
+pub(crate) use self::intervals::may_jump;
 use super::algebra::attempt;
 use super::point::Point;
 use super::problem::{Kind, Problem};

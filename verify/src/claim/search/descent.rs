@@ -99,6 +99,18 @@ impl Search<'_, '_, '_> {
                 ends.push(self.minimise(&height, &start, -1e-3)?);
             }
             ends.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let is_touching = watch.role == Role::Sharp
+                && ends.first().is_some_and(|(at, least)| {
+                    least.abs() < 1e-9 && at.iter().all(|value| value.abs() < 1e3)
+                });
+            if is_touching && self.equations.is_empty() {
+                self.doubt(|| {
+                    format!(
+                        "`{}` comes as near to zero as could be told",
+                        crate::text::brief(&watch.term)
+                    )
+                });
+            }
             for (rank, (at, _)) in ends.iter().enumerate() {
                 for slack in [1e-2, 1e-5, 1e-12] {
                     let near: Option<Point> = at

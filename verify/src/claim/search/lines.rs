@@ -1,8 +1,6 @@
 //! Along a line on which one variable moves: every cut where a watch meets a level, and every cell
 //! between two cuts.
 
-use std::cmp::Ordering;
-
 use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{Effort, Field, Outcome, Rational, Tape, Value};
 use veracas_parser::{Node, Syntax};
@@ -14,6 +12,7 @@ use crate::claim::point::{
 };
 use crate::claim::probe::Finding;
 use crate::claim::problem::Kind;
+use crate::claim::proof::may_jump;
 use crate::claim::roots;
 
 /// Of a watch that keeps crossing a level, this many crossings nearest to 0 are looked at.
@@ -90,6 +89,23 @@ impl Search<'_, '_, '_> {
         {
             if watch.role == Role::Scale && self.goal == Goal::Region {
                 continue;
+            }
+            if self.problem.variables[line.index].kind == Kind::Complex
+                && watch.role > Role::Scale
+                && watch.levels.len() == 1
+                && self.goal == Goal::Counterexample
+            {
+                for root in self
+                    .solved(&watch.term, line.base, line.index)?
+                    .into_iter()
+                    .take(6)
+                {
+                    self.test(
+                        &moved(line.base, line.index, root),
+                        Origin::Special,
+                        Some(line.index),
+                    )?;
+                }
             }
             match roots::at_levels(
                 &watch.term,
@@ -272,14 +288,11 @@ impl Search<'_, '_, '_> {
                 return Ok(Cut::at(guess, watch.role));
             }
         }
-        let solved = roots::along(&gap, line.base, line.index, self.problem)?;
-        if let Some(root) = solved
+        let mut named = self
+            .solved(&gap, line.base, line.index)?
             .into_iter()
-            .find(|root| (root.approx() - place).abs() <= 1e3 * slack)
-        {
-            return Ok(Cut::at(root, watch.role));
-        }
-        if is_dip {
+            .find(|root| (root.approx() - place).abs() <= 1e3 * slack);
+        if named.is_none() && is_dip {
             let var = self.problem.variables[line.index].name.clone();
             let slope = Node::Derivative {
                 body: gap.clone(),
@@ -287,11 +300,13 @@ impl Search<'_, '_, '_> {
                 order: 1,
             }
             .into();
-            for root in roots::along(&slope, line.base, line.index, self.problem)? {
-                if (root.approx() - place).abs() <= 10.0 * slack {
-                    return Ok(Cut::at(root, watch.role));
-                }
-            }
+            named = self
+                .solved(&slope, line.base, line.index)?
+                .into_iter()
+                .find(|root| (root.approx() - place).abs() <= 10.0 * slack);
+        }
+        if let Some(root) = &named {
+            self.judge(&moved(line.base, line.index, root.clone()), Origin::Special)?;
         }
         let mut sizes = Vec::new();
         for at in [low, place, high].into_iter().filter_map(exactly) {
@@ -301,25 +316,66 @@ impl Search<'_, '_, '_> {
             );
         }
         // Rounding makes up zeros where a term is tiny throughout; those hide nothing.
-        if let [(before, a), (middle, b), (after, c)] = sizes[..]
-            && b < a.min(c) - 20.0
-            && before.is_some()
-            && (is_dip || before != after)
-        {
-            let at = moved(
-                line.base,
-                line.index,
-                Coordinate::Rational(exactly(place).unwrap_or_default()),
-            );
-            let finding = self.judge(&at, Origin::Special)?;
-            if !matches!(finding, Some(Finding::Outside | Finding::Borderline))
-                && (middle != Some(Ordering::Equal))
-            {
+        let is_true_zero = matches!(sizes[..], [(before, a), (_, b), (after, c)] if b < a.min(c) - 20.0 && before.is_some() && (is_dip || before != after));
+        if is_true_zero {
+            let root = if is_dip {
+                None
+            } else {
+                self.bracket(line, &tape, &watch.term, place, slack)?
+                    .filter(|_| watch.levels[level].is_zero())
+            };
+            let is_certain = root.is_some();
+            let at =
+                root.unwrap_or_else(|| Coordinate::Rational(exactly(place).unwrap_or_default()));
+            let finding = self.judge(&moved(line.base, line.index, at), Origin::Special)?;
+            let is_settled =
+                match finding {
+                    Some(
+                        Finding::Holds | Finding::Outside | Finding::Undefined | Finding::NotReal,
+                    ) if is_certain => true,
+                    Some(Finding::Outside) => self.equations.is_empty(),
+                    _ => false,
+                };
+            if !is_settled && named.is_none() {
                 let name = &self.problem.variables[line.index].name;
                 self.doubt(|| format!("`{}` is zero or nearly so near {name} = {place:.6}, a point that could not be named exactly", crate::text::brief(&without_zero(&gap, watch, level))));
             }
         }
-        Ok(rough)
+        Ok(named.map_or(rough, |root| Cut::at(root, watch.role)))
+    }
+
+    /// A zero of `term` near `place` that the intermediate value theorem vouches for.
+    fn bracket(
+        &self,
+        line: &Line,
+        tape: &Tape,
+        term: &Syntax,
+        place: f64,
+        slack: f64,
+    ) -> Step<Option<Coordinate>> {
+        let Some((low, high)) = exactly(place - 10.0 * slack)
+            .zip(exactly(place + 10.0 * slack))
+            .filter(|_| !term.any(may_jump) && self.problem.field == Field::Real)
+        else {
+            return Ok(None);
+        };
+        let sign = |at: &Rational| {
+            Ok::<_, super::Halt>(
+                self.value_on(line, tape, Coordinate::Rational(at.clone()))?
+                    .and_then(|value| value.sign()),
+            )
+        };
+        let changes = matches!((sign(&low)?, sign(&high)?), (Some(before), Some(after)) if before.is_ne() && before == after.reverse());
+        let root = Coordinate::Between {
+            low,
+            high,
+            of: term.clone(),
+        };
+        let is_continuous = changes
+            && self
+                .value_on(line, tape, root.clone())?
+                .is_some_and(|value| value.is_real() == Some(true));
+        Ok(is_continuous.then_some(root))
     }
 
     fn value_on(&self, line: &Line, tape: &Tape, at: Coordinate) -> Step<Option<Value>> {

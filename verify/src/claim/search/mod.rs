@@ -24,6 +24,8 @@ use super::roots;
 /// Floats can suggest a failure by rounding alone; after this many such, they are not believed.
 const FALSE_ALARMS: u32 = 12;
 
+const SOLVES: u32 = 24;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     Counterexample,
@@ -94,6 +96,8 @@ pub(crate) struct Search<'s, 'p, 'a> {
     /// For each watch, the usable points where it was least and greatest.
     extremes: Vec<[Option<(f64, Vec<f64>)>; 2]>,
     false_alarms: u32,
+    /// How many more times the solver may be asked for roots.
+    solves_left: u32,
     /// How many more points the present phase may judge only because they are new.
     allowance: usize,
 }
@@ -113,6 +117,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             seen: FxHashSet::default(),
             extremes: Vec::new(),
             false_alarms: 0,
+            solves_left: SOLVES,
             allowance: 0,
         }
     }
@@ -176,6 +181,22 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         (small * 150 / (self.probe.cost + 100)).clamp(small.div_ceil(8), small)
     }
 
+    /// Places on a line where `term` may be zero.
+    fn solved(
+        &mut self,
+        term: &veracas_parser::Syntax,
+        base: &[Coordinate],
+        index: usize,
+    ) -> Step<Vec<Coordinate>> {
+        Ok(roots::along(
+            term,
+            base,
+            index,
+            self.problem,
+            &mut self.solves_left,
+        )?)
+    }
+
     fn doubt(&mut self, why: impl FnOnce() -> String) {
         self.tally.doubt.get_or_insert_with(why);
     }
@@ -203,7 +224,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
                 .for_each(|index| is_fixed[index] = true);
             let mut next = Vec::new();
             for point in points.iter().take(4) {
-                let found = roots::along(&equation, point, index, self.problem)?;
+                let found = self.solved(&equation, point, index)?;
                 next.extend(found.into_iter().map(|root| moved(point, index, root)));
             }
             points = next;
