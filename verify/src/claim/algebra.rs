@@ -128,17 +128,15 @@ pub(crate) fn solved_linearly(
     Ok(None)
 }
 
-/// Values of `var` that may make `term` zero, once the `others` are put in.
+/// Values of `var`, in terms of the other variables, that may make `term` zero.
 pub(crate) fn suggest_roots(
     term: &Syntax,
-    others: &BTreeMap<Name, Syntax>,
     var: &Name,
     is_complex: bool,
-    solves_left: &mut u32,
     budget: &Budget,
 ) -> Result<Vec<Syntax>, Exhausted> {
     // A suggestion is not worth much of the time.
-    let brief = budget.sooner(0.02);
+    let brief = budget.sooner(0.05);
     let mut context = Context::new(
         &brief,
         if is_complex {
@@ -150,16 +148,12 @@ pub(crate) fn suggest_roots(
     if is_complex {
         context.assume_complex(var);
     }
-    let mut find = || {
-        let gap = at(term, others, &context)?;
+    let find = || {
+        let gap = Expr::from_syntax(term, &context)?;
         let slope = derivative(&gap, var, &context)?;
         if slope.is_zero() || gap.size() > MOST_NODES_SOLVED {
             return Ok(Vec::new());
         } else if slope.contains(var) {
-            let Some(left) = solves_left.checked_sub(1) else {
-                return Ok(Vec::new());
-            };
-            *solves_left = left;
             let domain = if is_complex {
                 Domain::Complex
             } else {
@@ -196,7 +190,7 @@ pub(crate) fn suggest_roots(
                     .collect::<Vec<_>>()
             });
             return Ok(members
-                .filter(|root| root.is_constant() && !root.is_undefined())
+                .filter(|root| !root.contains(var) && !root.is_undefined())
                 .map(|root| root.to_syntax())
                 .collect());
         }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use veracas_engine::poly::RationalFunction;
-use veracas_numeric::{Exhausted, Rational, RealAlgebraic};
+use veracas_numeric::{Effort, Exhausted, Rational, RealAlgebraic};
 use veracas_parser::{Node, Syntax};
 
 use super::algebra;
 use super::fractions::{Reader, Unread, within};
 use super::point::Coordinate;
-use super::problem::{Kind, Problem, constant};
+use super::problem::{Kind, Problem};
 
 /// Isolating the roots of more than this takes longer than finding them in floats.
 const MOST_DEGREE: u32 = 24;
@@ -76,40 +77,75 @@ pub(crate) fn at_levels(
     within(find())
 }
 
-/// Places where `term` may be zero: as above, or else as the engine suggests.
-pub(crate) fn along(
-    term: &Syntax,
-    base: &[Coordinate],
-    index: usize,
-    problem: &Problem,
-    solves_left: &mut u32,
-) -> Result<Vec<Coordinate>, Exhausted> {
-    let variable = &problem.variables[index];
-    if variable.kind != Kind::Complex
-        && let Some(found) = at_levels(term, &[Rational::ZERO], base, index, problem)?
-    {
-        return Ok(found);
+/// The solver's formulas for the zeros of terms. Each term is solved once, in all its letters.
+#[derive(Default)]
+pub(crate) struct Formulas(FxHashMap<(Syntax, usize), Vec<Syntax>>);
+
+impl Formulas {
+    const MOST: usize = 12;
+
+    /// Places where `term` may be zero: from [`at_levels`], or else as the solver suggests.
+    pub fn roots(
+        &mut self,
+        term: &Syntax,
+        base: &[Coordinate],
+        index: usize,
+        problem: &Problem,
+    ) -> Result<Vec<Coordinate>, Exhausted> {
+        let (variable, budget) = (&problem.variables[index], problem.budget);
+        if variable.kind != Kind::Complex
+            && let Some(found) = at_levels(term, &[Rational::ZERO], base, index, problem)?
+        {
+            return Ok(found);
+        }
+        let key = (term.clone(), index);
+        if self.0.len() < Self::MOST && !self.0.contains_key(&key) {
+            self.0.insert(
+                key.clone(),
+                algebra::suggest_roots(
+                    term,
+                    &variable.name,
+                    variable.kind == Kind::Complex,
+                    budget,
+                )?,
+            );
+        }
+        let values: BTreeMap<_, _> = problem
+            .names()
+            .into_iter()
+            .zip(base.iter().map(Coordinate::syntax))
+            .collect();
+        let mut found = Vec::new();
+        for root in self
+            .0
+            .get(&key)
+            .into_iter()
+            .flatten()
+            .map(|root| root.substitute(&values))
+        {
+            let Some(value) = Coordinate::Constant(root.clone(), f64::NAN).value(
+                Effort {
+                    bits: 128,
+                    exactness: false,
+                },
+                budget,
+            )?
+            else {
+                continue;
+            };
+            let rough = if value.is_real() == Some(true) {
+                value.approx().0
+            } else {
+                f64::NAN
+            };
+            found.push(
+                value
+                    .as_rational()
+                    .map_or(Coordinate::Constant(root, rough), |exact| {
+                        Coordinate::Rational(exact.clone())
+                    }),
+            );
+        }
+        Ok(found)
     }
-    let mut others: BTreeMap<_, _> = problem
-        .names()
-        .into_iter()
-        .zip(base.iter().map(Coordinate::syntax))
-        .collect();
-    others.remove(&variable.name);
-    let suggested = algebra::suggest_roots(
-        term,
-        &others,
-        &variable.name,
-        variable.kind == Kind::Complex,
-        solves_left,
-        problem.budget,
-    )?;
-    let coordinate = |root: Syntax| match veracas_numeric::literal::rational_of(&root) {
-        Some(value) => Coordinate::Rational(value),
-        None => Coordinate::Constant(
-            root.clone(),
-            constant(&root, problem.budget).unwrap_or(f64::NAN),
-        ),
-    };
-    Ok(suggested.into_iter().map(coordinate).collect())
 }

@@ -93,7 +93,11 @@ impl Counterexample {
             shortened(
                 decimal
                     .as_ref()
-                    .filter(|_| !is_fraction && (exact.len() > 10 || self.at.is_empty()))
+                    .filter(|_| {
+                        !is_fraction
+                            && (exact.len() > 10 || self.at.is_empty())
+                            && decimal.as_ref().is_some_and(|digits| digits.len() <= 80)
+                    })
                     .unwrap_or(exact)
                     .clone(),
             )

@@ -19,7 +19,7 @@ use crate::claim::logic::{Atom, Atoms, Logic, admits};
 use crate::claim::point::{Coordinate, exactly, float, fraction, guesses, simplest_between};
 use crate::claim::probe::{Depth, Finding, Probe};
 use crate::claim::problem::{Kind, Problem};
-use crate::claim::roots;
+use crate::claim::roots::Formulas;
 use crate::claim::shape::all;
 
 const MOST_PIECES: usize = 500;
@@ -57,7 +57,8 @@ pub(super) fn prove(problem: &Problem, goal: &Syntax, facts: &[Syntax]) -> Resul
             return Ok(Proof::Missing);
         };
         cuts.extend(
-            roots::along(difference, &[0.into()], 0, problem, &mut 1)?
+            Formulas::default()
+                .roots(difference, &[0.into()], 0, problem)?
                 .into_iter()
                 .filter(|cut| cut.approx().is_finite())
                 .take(16),

@@ -10,7 +10,7 @@ use super::{Goal, Origin, Search, Step, scan};
 use crate::claim::point::{
     Coordinate, exactly, float, floats, fraction, guesses, moved, simplest_between,
 };
-use crate::claim::probe::Finding;
+use crate::claim::probe::{Depth, Finding};
 use crate::claim::problem::Kind;
 use crate::claim::proof::may_jump;
 use crate::claim::roots;
@@ -287,6 +287,10 @@ impl Search<'_, '_, '_> {
             {
                 return Ok(Cut::at(guess, watch.role));
             }
+        }
+        // A glance at several variables is not worth the solver.
+        if self.depth == Depth::Glance && self.problem.variables.len() > 1 {
+            return Ok(rough);
         }
         let mut named = self
             .solved(&gap, line.base, line.index)?

@@ -19,12 +19,10 @@ use self::watch::{Role, Watches};
 use super::point::{Coordinate, Point, floats, moved};
 use super::probe::{Depth, Finding, Guess, Probe};
 use super::problem::Problem;
-use super::roots;
+use super::roots::Formulas;
 
 /// Floats can suggest a failure by rounding alone; after this many such, they are not believed.
 const FALSE_ALARMS: u32 = 12;
-
-const SOLVES: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
@@ -96,8 +94,7 @@ pub(crate) struct Search<'s, 'p, 'a> {
     /// For each watch, the usable points where it was least and greatest.
     extremes: Vec<[Option<(f64, Vec<f64>)>; 2]>,
     false_alarms: u32,
-    /// How many more times the solver may be asked for roots.
-    solves_left: u32,
+    formulas: Formulas,
     /// How many more points the present phase may judge only because they are new.
     allowance: usize,
 }
@@ -117,7 +114,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             seen: FxHashSet::default(),
             extremes: Vec::new(),
             false_alarms: 0,
-            solves_left: SOLVES,
+            formulas: Formulas::default(),
             allowance: 0,
         }
     }
@@ -188,13 +185,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         base: &[Coordinate],
         index: usize,
     ) -> Step<Vec<Coordinate>> {
-        Ok(roots::along(
-            term,
-            base,
-            index,
-            self.problem,
-            &mut self.solves_left,
-        )?)
+        Ok(self.formulas.roots(term, base, index, self.problem)?)
     }
 
     fn doubt(&mut self, why: impl FnOnce() -> String) {

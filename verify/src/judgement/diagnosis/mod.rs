@@ -458,6 +458,7 @@ fn missing(
                 ),
                 value,
             ),
+            None if size(difference) > size(&step.left) => return Ok(None),
             None => (
                 "term",
                 format!(
