@@ -8,6 +8,7 @@ mod expand;
 mod expr;
 pub mod formats;
 pub mod functions;
+pub mod ideal;
 pub mod integrate;
 pub mod leibniz;
 pub mod limit;

@@ -8,6 +8,7 @@ pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
 mod domain;
 mod induction;
+pub(crate) mod ideal;
 pub(crate) mod matrix;
 pub(crate) mod ode;
 pub(crate) mod primes;

@@ -26,6 +26,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Sum>(),
         Tool::of::<ops::Solve>(),
         Tool::of::<ops::SolveOde>(),
+        Tool::of::<ops::Ideal>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),
