@@ -5,9 +5,10 @@ mod constant;
 mod derivation;
 mod details;
 mod diagnosis;
+mod difference;
 mod example;
-mod grounds;
 mod family;
+mod grounds;
 mod region;
 mod relations;
 mod rescue;
@@ -20,7 +21,7 @@ use veracas_numeric::Field;
 use veracas_parser::Syntax;
 
 pub(crate) use self::comparison::{Comparison, Neighbours};
-pub(crate) use self::constant::{has_added_constant, integration_variables};
+
 pub(crate) use self::derivation::Derivation;
 pub use self::details::{ClaimDetails, Counterexample, Diagnosis, SolutionSets, Verdict};
 pub(crate) use self::grounds::{Grounds, no_value};

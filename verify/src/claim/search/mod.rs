@@ -1,5 +1,6 @@
 //! The hunt for a counterexample. Floats choose where to look; only the probe decides.
 
+mod crossings;
 mod descent;
 mod integers;
 mod lines;
