@@ -88,21 +88,7 @@ impl Sentence {
                 facts.push(item);
                 continue;
             }
-            let member = |set| Syntax::from(Node::In(item.clone(), Node::NumberSet(set).into()));
-            for property in &self.properties {
-                match *property {
-                    Property::In(set) => facts.push(member(set)),
-                    Property::Sign(relation) => {
-                        facts.push(item.clone().compare(relation, Syntax::integer(0)))
-                    }
-                    Property::Parity(remainder) => {
-                        facts.push(member(NumberSet::Integers));
-                        let parity =
-                            Syntax::call(Function::Mod, [item.clone(), Syntax::integer(2)]);
-                        facts.push(parity.compare(Relation::Equal, Syntax::integer(remainder)));
-                    }
-                }
-            }
+            facts.extend(facts_about(&item, self.properties.iter().copied()));
         }
         if conjuncts(subjects).last().is_none_or(is_statement) {
             return Err(fault(
@@ -116,14 +102,43 @@ impl Sentence {
     }
 }
 
-fn conjuncts(syntax: &Syntax) -> Vec<Syntax> {
+fn facts_about(item: &Syntax, properties: impl Iterator<Item = Property>) -> Vec<Syntax> {
+    let mut facts = Vec::new();
+    let member = |set| Syntax::from(Node::In(item.clone(), Node::NumberSet(set).into()));
+    for property in properties {
+        match property {
+            Property::In(set) => facts.push(member(set)),
+            Property::Sign(relation) => {
+                facts.push(item.clone().compare(relation, Syntax::integer(0)))
+            }
+            Property::Parity(remainder) => {
+                facts.push(member(NumberSet::Integers));
+                let parity = Syntax::call(Function::Mod, [item.clone(), Syntax::integer(2)]);
+                facts.push(parity.compare(Relation::Equal, Syntax::integer(remainder)));
+            }
+        }
+    }
+    facts
+}
+
+/// Whether `word` may stand before a variable to describe it, as in "positive real numbers x".
+pub(crate) fn is_description(word: &str) -> bool {
+    property(word).is_some() || matches!(word, "number" | "numbers")
+}
+
+/// What such `words` say of `subject`.
+pub(crate) fn described(subject: &Syntax, words: &str) -> Vec<Syntax> {
+    facts_about(subject, words.split(' ').filter_map(property))
+}
+
+pub(crate) fn conjuncts(syntax: &Syntax) -> Vec<Syntax> {
     match syntax.node() {
         Node::List(items) | Node::And(items) => items.iter().flat_map(conjuncts).collect(),
         _ => vec![syntax.clone()],
     }
 }
 
-fn all(facts: Vec<Syntax>, span: Span) -> Syntax {
+pub(crate) fn all(facts: Vec<Syntax>, span: Span) -> Syntax {
     match <[Syntax; 1]>::try_from(facts) {
         Ok([only]) => only,
         Err(facts) => Syntax::new(Node::And(facts), span),

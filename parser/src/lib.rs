@@ -5,6 +5,7 @@
 
 mod assumption;
 mod callee;
+mod circuit;
 mod code;
 mod export;
 mod fault;

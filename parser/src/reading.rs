@@ -23,6 +23,10 @@ pub enum Source<'a> {
     Expression(&'a str),
     /// The same, but spellings such as "n is an integer" are read too.
     Assumption(&'a str),
+    /// A statement about all values of its variables, so it may say "for all".
+    Claim(&'a str),
+    /// A formula in truth values, where `|`, `^`, `+` and `'` are connectives.
+    Logic(&'a str),
     /// A whole derivation: one text of any number of lines, or one text a step.
     Derivation(&'a [&'a str]),
 }
@@ -100,6 +104,13 @@ pub enum TrapCode {
     CaretXor,
     AmbiguousComma,
     IgnoredRemark,
+}
+
+impl TrapCode {
+    /// Whether every warning of this code says the same, so that one is enough.
+    pub fn is_convention(self) -> bool {
+        matches!(self, Self::LogBase | Self::Degrees | Self::CaretXor)
+    }
 }
 
 /// Counted from 1, in characters.

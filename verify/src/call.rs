@@ -20,6 +20,8 @@ const WARNINGS_OF_A_CODE: usize = 5;
 #[derive(Clone, Copy)]
 pub(crate) enum Argument<'a> {
     One(&'static str, &'a str),
+    /// One text that is a claim or a Boolean formula.
+    Statement(&'static str, Source<'a>),
     Optional(&'static str, Option<&'a str>),
     Many(&'static str, &'a [String]),
     Derivation(&'static str, &'a [String]),
@@ -113,6 +115,7 @@ impl<'a> Call<'a> {
                 Argument::One(name, text) | Argument::Optional(name, Some(text)) => {
                     sources.push(((name, None), Source::Expression(text)))
                 }
+                Argument::Statement(name, source) => sources.push(((name, None), source)),
                 Argument::Optional(_, None) => {}
                 Argument::Many(name, texts) => {
                     sources.extend(listed(name, texts, Source::Expression))
@@ -157,7 +160,9 @@ impl<'a> Call<'a> {
     /// Takes one argument's sources from the reading, and notes them for the report.
     fn take(&mut self, argument: Argument, parsed: &mut impl Iterator<Item = Parsed>) -> Read {
         let (name, count) = match argument {
-            Argument::One(name, _) | Argument::Derivation(name, _) => (name, 1),
+            Argument::One(name, _)
+            | Argument::Statement(name, _)
+            | Argument::Derivation(name, _) => (name, 1),
             Argument::Optional(name, text) => (name, usize::from(text.is_some())),
             Argument::Many(name, texts) => (name, texts.len()),
         };
@@ -175,13 +180,16 @@ impl<'a> Call<'a> {
             unit = unit.or(source.unit);
         }
         for trap in traps.iter().filter(|trap| !trap.quiet) {
-            self.warn(trap.code.code(), trap.message.clone());
+            let code = trap.code.code();
+            if !trap.code.is_convention() || self.warnings.iter().all(|known| known.code != code) {
+                self.warn(code, trap.message.clone());
+            }
         }
         self.units.extend(unit.clone().map(|unit| (name, unit)));
 
         let echo = match (argument, items.as_slice()) {
             (_, []) => None,
-            (Argument::One(..) | Argument::Optional(..), [only]) => {
+            (Argument::One(..) | Argument::Statement(..) | Argument::Optional(..), [only]) => {
                 Some(Echo::One(self.print(only)))
             }
             (Argument::Derivation(..), _) => Some(Echo::Many(
@@ -194,7 +202,9 @@ impl<'a> Call<'a> {
         };
         self.parsed.extend(echo.map(|echo| (name, echo)));
         let syntax = match (argument, items.as_slice()) {
-            (Argument::One(..) | Argument::Derivation(..), [only]) => only.clone(),
+            (Argument::One(..) | Argument::Statement(..) | Argument::Derivation(..), [only]) => {
+                only.clone()
+            }
             _ => Node::List(items).into(),
         };
         Read {
@@ -253,8 +263,10 @@ impl<'a> Call<'a> {
 
     /// Warns of a trap whose other reading would make a refuted claim hold, ahead of all else.
     pub fn warn_of_rescue(&mut self, trap: &Trap, reread: &str) {
-        self.warnings
-            .retain(|warning| warning.message != trap.message);
+        self.warnings.retain(|warning| {
+            warning.message != trap.message
+                && !(trap.code.is_convention() && warning.code == trap.code.code())
+        });
         let message = format!(
             "{} Under the other reading, `{reread}`, the claim holds.",
             trap.message

@@ -69,37 +69,42 @@ impl Solver<'_> {
     fn roots_of_factor(&self, factor: &Expr, r: &Name) -> Found<Vec<(Expr, Expr, i64)>> {
         let single = |root: Expr, count: i64| (root, Expr::zero(), count);
         let is_real = !factor.has_i();
-        Ok(Some(match &need!(coefficients(factor, r, &self.context)?)[..] {
-            [b, a] => vec![single(-b / a, 1)],
-            [c, b, a] => {
-                let (centre, discriminant) = (-b / (a * 2), b.pow(2) - a * c * 4);
-                if self.is_zero(&discriminant)? {
-                    return Ok(Some(vec![single(centre, 2)]));
-                }
-                let gap = self.root(&discriminant)? / (a * 2);
-                match is_real && gap.has_i() {
-                    true => {
-                        let frequency = gap / Expr::i();
-                        let sign = self.sign(&frequency).unwrap_or(1);
-                        vec![(centre, frequency * sign, 1)]
+        Ok(Some(
+            match &need!(coefficients(factor, r, &self.context)?)[..] {
+                [b, a] => vec![single(-b / a, 1)],
+                [c, b, a] => {
+                    let (centre, discriminant) = (-b / (a * 2), b.pow(2) - a * c * 4);
+                    if self.is_zero(&discriminant)? {
+                        return Ok(Some(vec![single(centre, 2)]));
                     }
-                    false => vec![single(&centre - &gap, 1), single(centre + gap, 1)],
-                }
-            }
-            _ => {
-                let mut found = Vec::new();
-                for (root, count) in need!(Stop::attempt(polynomial_roots(factor, r, &self.context))?) {
-                    let (re, im) = complex_parts(&root, &self.context)
-                        .unwrap_or_else(|| (root.apply(Function::Re), root.apply(Function::Im)));
-                    match self.sign(&im).filter(|_| is_real) {
-                        _ if self.is_zero(&im)? => found.push(single(root, count.into())),
-                        Some(1) => found.push((re, im, count.into())),
-                        Some(_) => {}
-                        None => found.push(single(root, count.into())),
+                    let gap = self.root(&discriminant)? / (a * 2);
+                    match is_real && gap.has_i() {
+                        true => {
+                            let frequency = gap / Expr::i();
+                            let sign = self.sign(&frequency).unwrap_or(1);
+                            vec![(centre, frequency * sign, 1)]
+                        }
+                        false => vec![single(&centre - &gap, 1), single(centre + gap, 1)],
                     }
                 }
-                found
-            }
-        }))
+                _ => {
+                    let mut found = Vec::new();
+                    for (root, count) in
+                        need!(Stop::attempt(polynomial_roots(factor, r, &self.context))?)
+                    {
+                        let (re, im) = complex_parts(&root, &self.context).unwrap_or_else(|| {
+                            (root.apply(Function::Re), root.apply(Function::Im))
+                        });
+                        match self.sign(&im).filter(|_| is_real) {
+                            _ if self.is_zero(&im)? => found.push(single(root, count.into())),
+                            Some(1) => found.push((re, im, count.into())),
+                            Some(_) => {}
+                            None => found.push(single(root, count.into())),
+                        }
+                    }
+                    found
+                }
+            },
+        ))
     }
 }

@@ -43,10 +43,22 @@ impl Solver<'_> {
 
     /// The conditions as equations in the constants of `values`. If `is_linear`, a part of the
     /// solution that has no finite value at a point must be absent.
-    fn on_constants(&self, problem: &Problem, values: &[Expr], is_linear: bool) -> Found<Vec<Expr>> {
+    fn on_constants(
+        &self,
+        problem: &Problem,
+        values: &[Expr],
+        is_linear: bool,
+    ) -> Found<Vec<Expr>> {
         let x = problem.var;
-        let constants = if is_linear { self.constants_in(values) } else { Vec::new() };
-        let zeros = constants.iter().map(|c| (c.clone(), Expr::zero())).collect();
+        let constants = if is_linear {
+            self.constants_in(values)
+        } else {
+            Vec::new()
+        };
+        let zeros = constants
+            .iter()
+            .map(|c| (c.clone(), Expr::zero()))
+            .collect();
         let mut equations = Vec::new();
         for condition in problem.conditions {
             let mut pairs = Vec::new();
@@ -78,7 +90,9 @@ impl Solver<'_> {
         })?;
         for equation in &equations {
             if self.as_linear(equation, &constants)?.is_none() {
-                return Err(Stop::unsupported("a condition is not linear in the unknowns"));
+                return Err(Stop::unsupported(
+                    "a condition is not linear in the unknowns",
+                ));
             }
         }
         let fitted = need!(self.solve_linear(&equations, &constants, true)?);

@@ -163,7 +163,11 @@ impl Solver<'_> {
             .substitute(x, &(&centre[x] + &u))
             .substitute(y, &(&centre[y] + &v));
         let found = need!(self.scaling(&self.cancel(&moved)?, &u, &v)?);
-        Ok(Some(found.substitute(&u, &offsets[0]).substitute(&v, &offsets[1])))
+        Ok(Some(
+            found
+                .substitute(&u, &offsets[0])
+                .substitute(&v, &offsets[1]),
+        ))
     }
 
     /// `f = a*y^2 + b*y + c`: from a simple solution, or through `y = -u'/(a*u)` with `u` linear.

@@ -55,7 +55,11 @@ impl Solver<'_> {
         let (above, below) = numerator_denominator(r, &self.context)?;
         let var = Expr::from(x);
         let about = |polynomial: &Expr, centre: &Expr| {
-            coefficients(&polynomial.substitute(x, &(&var + centre)), x, &self.context)
+            coefficients(
+                &polynomial.substitute(x, &(&var + centre)),
+                x,
+                &self.context,
+            )
         };
         let mut top = need!(about(&above, &Expr::zero())?);
         let mut bottom = need!(about(&below, &Expr::zero())?);
@@ -81,10 +85,20 @@ impl Solver<'_> {
     }
 
     /// There `r` is `top(z)/(bottom(z)*z^order)`.
-    fn at_pole(&self, top: &[Expr], bottom: &[Expr], order: usize, z: &Expr) -> Found<Vec<Behaviour>> {
+    fn at_pole(
+        &self,
+        top: &[Expr],
+        bottom: &[Expr],
+        order: usize,
+        z: &Expr,
+    ) -> Found<Vec<Behaviour>> {
         let (centre, spread, polar) = match order {
             1 => (Expr::one(), Expr::zero(), Expr::zero()),
-            2 => (Expr::ratio(1, 2), self.exponent_gap(top, bottom)?, Expr::zero()),
+            2 => (
+                Expr::ratio(1, 2),
+                self.exponent_gap(top, bottom)?,
+                Expr::zero(),
+            ),
             _ if order % 2 == 1 => return Ok(None),
             _ => {
                 let half = order / 2;
@@ -103,7 +117,11 @@ impl Solver<'_> {
     fn at_infinity(&self, top: &[Expr], bottom: &[Expr], x: &Expr) -> Found<Vec<Behaviour>> {
         let (centre, spread, polynomial) = match top.len() as i64 - bottom.len() as i64 {
             ..-2 => (Expr::ratio(1, 2), Expr::ratio(1, 2), Expr::zero()),
-            -2 => (Expr::ratio(1, 2), self.exponent_gap(top, bottom)?, Expr::zero()),
+            -2 => (
+                Expr::ratio(1, 2),
+                self.exponent_gap(top, bottom)?,
+                Expr::zero(),
+            ),
             degree if degree % 2 != 0 => return Ok(None),
             degree => {
                 let half = degree as usize / 2;

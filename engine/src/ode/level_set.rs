@@ -97,7 +97,10 @@ impl Solver<'_> {
 
     /// The real roots of `equation` in `y`. Empty if they are not found, or are not worth having.
     pub fn isolate(&self, equation: &Expr, y: &Name) -> Result<Vec<Root>, Stop> {
-        let (above, _) = need!(Stop::attempt(numerator_denominator(equation, &self.context))?);
+        let (above, _) = need!(Stop::attempt(numerator_denominator(
+            equation,
+            &self.context
+        ))?);
         let mut roots = Vec::new();
         if coefficients(&above, y, &self.context)?.is_some() {
             let factored = self.factored(&above)?;
@@ -106,7 +109,11 @@ impl Solver<'_> {
             }
         } else {
             let found = self.solve_for(std::slice::from_ref(equation), std::slice::from_ref(y))?;
-            roots.extend(found.into_iter().map(|(values, when)| (values[0].clone(), when)));
+            roots.extend(
+                found
+                    .into_iter()
+                    .map(|(values, when)| (values[0].clone(), when)),
+            );
         }
         let is_unwieldy = |(value, _): &Root| value.size() > LARGEST_EXPLICIT || value.contains(y);
         if roots.iter().any(is_unwieldy) {

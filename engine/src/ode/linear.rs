@@ -215,7 +215,10 @@ impl Solver<'_> {
     /// The shortest of a few forms of a sum of functions of `x`, with each constant in one place.
     pub fn gathered(&self, sum: &Expr, x: &Name) -> Result<Expr, Stop> {
         let constants = self.constants_in(std::slice::from_ref(sum));
-        let zeros = constants.iter().map(|c| (c.clone(), Expr::zero())).collect();
+        let zeros = constants
+            .iter()
+            .map(|c| (c.clone(), Expr::zero()))
+            .collect();
         let mut whole = self.shortest(&sum.substitute_all(&zeros), x)?;
         for constant in &constants {
             whole += self.shortest(&self.slope(sum, constant)?, x)? * constant;
@@ -235,7 +238,10 @@ impl Solver<'_> {
             let terms = groups.iter().map(|(f, c)| Ok(self.tidy(c)? * f));
             forms.push(terms.sum::<Result<Expr, Stop>>()?);
         }
-        let best = forms.into_iter().min_by_key(cost).unwrap_or_else(Expr::zero);
+        let best = forms
+            .into_iter()
+            .min_by_key(cost)
+            .unwrap_or_else(Expr::zero);
         let short = self.tidy(&best)?;
         // A sum of modes is the form that readers expect, so another must be clearly shorter.
         Ok(match 4 * cost(&short) < 3 * cost(&best) {

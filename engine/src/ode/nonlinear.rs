@@ -130,7 +130,10 @@ impl Solver<'_> {
         }
         // Where the slope is smooth in `y`, no other solution leaves a rest point.
         if let (Some(y0), [_]) = (&start, &resting[..])
-            && !self.slope(&(m / n), y)?.substitute_all(&self.near).is_undefined()
+            && !self
+                .slope(&(m / n), y)?
+                .substitute_all(&self.near)
+                .is_undefined()
         {
             return Ok(vec![Branch::graph(y0.clone())]);
         }
@@ -158,7 +161,11 @@ impl Solver<'_> {
         let mut points = Vec::new();
         for factor in self.factored(&above)?.factors() {
             if factor.contains(y) && !factor.contains(x) {
-                points.extend(self.isolate(factor.base(), y)?.into_iter().map(|root| root.0));
+                points.extend(
+                    self.isolate(factor.base(), y)?
+                        .into_iter()
+                        .map(|root| root.0),
+                );
             }
         }
         points.retain(|point| self.constants_in(std::slice::from_ref(point)).is_empty());
@@ -205,7 +212,11 @@ impl Solver<'_> {
             return Ok(Vec::new());
         };
         let start = self.start(equation);
-        let is_at_rest = self.is_zero(&expr.substitute(second, &0.into()).substitute_all(&self.near))?;
+        let is_at_rest = self.is_zero(
+            &expr
+                .substitute(second, &0.into())
+                .substitute_all(&self.near),
+        )?;
         if let Some((_, values)) = &start
             && values[1].is_zero()
             && is_at_rest
@@ -291,7 +302,9 @@ impl Solver<'_> {
             }
             for mut branch in next {
                 if let Curve::Graph(value) = &branch.curve {
-                    branch.region.extend(region.iter().map(|c| c.substitute(y, value)));
+                    branch
+                        .region
+                        .extend(region.iter().map(|c| c.substitute(y, value)));
                 }
                 found.push(branch);
             }

@@ -4,8 +4,8 @@ use veracas_parser::{Function, Name};
 
 use super::linear::{General, Linear};
 use super::solver::{Found, Solver, need};
-use crate::rational::linear;
 use crate::Expr;
+use crate::rational::linear;
 
 impl Solver<'_> {
     pub fn recurrence(&mut self, linear: &Linear, n: &Name) -> Found<General> {
@@ -37,7 +37,9 @@ impl Solver<'_> {
             let (modulus, angle) = if mode.frequency.is_zero() {
                 (mode.rate.clone(), Expr::zero())
             } else {
-                let modulus = self.tidy(&(mode.rate.pow(2) + mode.frequency.pow(2)))?.sqrt();
+                let modulus = self
+                    .tidy(&(mode.rate.pow(2) + mode.frequency.pow(2)))?
+                    .sqrt();
                 let angle = self.tidy(&(&mode.rate / &modulus))?.apply(Function::Acos);
                 (modulus, angle)
             };

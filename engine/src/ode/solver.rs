@@ -115,11 +115,13 @@ impl<'a> Solver<'a> {
             .iter()
             .filter(|value| !value.is_undefined() && !value.is_zero())
             .map(|value| self.hopeful.signs(value))
-            .find_map(|signs| match (signs.is_nonnegative(), signs.is_nonpositive()) {
-                (true, false) => Some(1),
-                (false, true) => Some(-1),
-                _ => None,
-            })
+            .find_map(
+                |signs| match (signs.is_nonnegative(), signs.is_nonpositive()) {
+                    (true, false) => Some(1),
+                    (false, true) => Some(-1),
+                    _ => None,
+                },
+            )
     }
 
     pub fn is_zero(&self, expr: &Expr) -> Result<bool, Stop> {

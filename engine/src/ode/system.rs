@@ -13,15 +13,27 @@ use crate::{Expr, Stop, distribute};
 
 impl Solver<'_> {
     /// The general solution of a linear system whose matrix is constant, or a multiple of one.
-    pub fn linear_system(&mut self, system: &System, x: &Name, is_recurrence: bool) -> Found<Vec<Expr>> {
+    pub fn linear_system(
+        &mut self,
+        system: &System,
+        x: &Name,
+        is_recurrence: bool,
+    ) -> Found<Vec<Expr>> {
         let all = system.jets.concat();
         for equation in &system.equations {
             need!(self.as_linear(equation, &all)?);
         }
-        let highest: Vec<Name> = system.jets.iter().filter_map(|j| j.last().cloned()).collect();
+        let highest: Vec<Name> = system
+            .jets
+            .iter()
+            .filter_map(|j| j.last().cloned())
+            .collect();
         let solved = need!(self.solve_linear(&system.equations, &highest, true)?);
         let rate = |jet: &Name| solved.get(jet).cloned().unwrap_or_else(|| jet.into());
-        if !self.constants_in(&highest.iter().map(rate).collect::<Vec<_>>()).is_empty() {
+        if !self
+            .constants_in(&highest.iter().map(rate).collect::<Vec<_>>())
+            .is_empty()
+        {
             return Ok(None);
         }
         let steps = || system.jets.iter().flat_map(|jets| jets.windows(2));
@@ -39,19 +51,33 @@ impl Solver<'_> {
             false => self.flow(&a, &forcing, &constants, x)?,
         });
         let values: BTreeMap<Name, Expr> = state.into_iter().zip(values).collect();
-        let each = system.jets.iter().map(|jets| rate(&jets[0]).substitute_all(&values));
-        each.map(|y| self.gathered(&y, x)).collect::<Result<_, _>>().map(Some)
+        let each = system
+            .jets
+            .iter()
+            .map(|jets| rate(&jets[0]).substitute_all(&values));
+        each.map(|y| self.gathered(&y, x))
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 
     /// Solves `y' = a*y + forcing` by the exponential of the integral of `a`.
-    fn flow(&mut self, a: &Matrix, forcing: &[Expr], constants: &[Expr], x: &Name) -> Found<Vec<Expr>> {
+    fn flow(
+        &mut self,
+        a: &Matrix,
+        forcing: &[Expr],
+        constants: &[Expr],
+        x: &Name,
+    ) -> Found<Vec<Expr>> {
         let varying = a.entries().iter().find(|entry| entry.contains(x));
         let speed = varying.map_or_else(Expr::one, |entry| entry.split_factors(x).1);
         let fixed = a.try_map(|entry| self.free_of(&(entry / &speed), &[x]))?;
         let fixed = need!(fixed.map_all(Clone::clone));
         let (t, time) = (self.fresh(), need!(self.integrate(&speed, x)?));
         let context = self.context.over(Field::Complex);
-        let found = need!(Stop::attempt(matrix::exp(&fixed.map(|entry| entry * &t), &context))?);
+        let found = need!(Stop::attempt(matrix::exp(
+            &fixed.map(|entry| entry * &t),
+            &context
+        ))?);
         found.conditions.into_iter().for_each(|c| self.take(c));
         let at = |time: &Expr| found.value.matrix.map(|entry| entry.substitute(&t, time));
         let mut weights = Vec::new();
@@ -62,8 +88,18 @@ impl Solver<'_> {
     }
 
     /// Solves `y(n + 1) = a*y(n) + forcing`, where a constant forcing is one more state.
-    fn iterated(&mut self, a: &Matrix, forcing: &[Expr], constants: &[Expr], n: &Name) -> Found<Vec<Expr>> {
-        if a.entries().iter().chain(forcing).any(|entry| entry.contains(n)) {
+    fn iterated(
+        &mut self,
+        a: &Matrix,
+        forcing: &[Expr],
+        constants: &[Expr],
+        n: &Name,
+    ) -> Found<Vec<Expr>> {
+        if a.entries()
+            .iter()
+            .chain(forcing)
+            .any(|entry| entry.contains(n))
+        {
             return Ok(None);
         }
         let size = a.rows();
@@ -85,14 +121,20 @@ impl Solver<'_> {
     }
 
     /// Solves an equation that has one unknown, puts that in the rest, and so on.
-    pub fn one_by_one(&mut self, system: &System, x: &Name) -> Result<Vec<(Form, Vec<Expr>)>, Stop> {
+    pub fn one_by_one(
+        &mut self,
+        system: &System,
+        x: &Name,
+    ) -> Result<Vec<(Form, Vec<Expr>)>, Stop> {
         let (mut known, mut region) = (BTreeMap::new(), Vec::new());
         let mut pending = system.equations.clone();
         while !pending.is_empty() {
             let only_unknown = |(k, equation): (usize, &Expr)| {
                 let occurs = |jets: &&Vec<Name>| jets.iter().any(|jet| equation.contains(jet));
                 let mut own = system.jets.iter().filter(occurs);
-                own.next().filter(|_| own.next().is_none()).map(|jets| (k, jets))
+                own.next()
+                    .filter(|_| own.next().is_none())
+                    .map(|jets| (k, jets))
             };
             let (k, jets) = need!(pending.iter().enumerate().find_map(only_unknown));
             let expr = pending.remove(k);
@@ -102,11 +144,18 @@ impl Solver<'_> {
                 return Ok(Vec::new());
             };
             region.extend(branch.region);
-            known.extend(jets.iter().cloned().zip(self.derivatives(&value, x, jets.len())?));
+            known.extend(
+                jets.iter()
+                    .cloned()
+                    .zip(self.derivatives(&value, x, jets.len())?),
+            );
             pending = pending.iter().map(|e| e.substitute_all(&known)).collect();
         }
         let values = system.jets.iter().map(|jets| known.get(&jets[0]).cloned());
-        Ok(vec![(Form::Explicit(need!(values.collect::<Option<_>>())), region)])
+        Ok(vec![(
+            Form::Explicit(need!(values.collect::<Option<_>>())),
+            region,
+        )])
     }
 }
 

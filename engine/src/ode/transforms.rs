@@ -81,7 +81,10 @@ impl Solver<'_> {
     fn by_phase(&mut self, p: &Expr, q: &Expr, x: &Name) -> Found<Vec<Expr>> {
         let (scale, shape) = self.factored(q)?.split_factors(x);
         let inside = shape.substitute(x, &Expr::ratio(1, 2));
-        let side = self.sign(&shape).or_else(|| self.sign(&inside)).unwrap_or(1);
+        let side = self
+            .sign(&shape)
+            .or_else(|| self.sign(&inside))
+            .unwrap_or(1);
         let speed = self.root(&(shape * side))?;
         let damping = (self.slope(&speed, x)? + p * &speed) / speed.pow(2);
         let damping = need!(self.free_of(&damping, &[x])?);
@@ -98,12 +101,18 @@ impl Solver<'_> {
             let scale = slope.apply(Function::Cbrt);
             let argument = self.tidy(&(scale * (offset / &slope + x)))?;
             return Ok(Some(
-                [Function::AiryAi, Function::AiryBi].map(|f| argument.apply(f)).into(),
+                [Function::AiryAi, Function::AiryBi]
+                    .map(|f| argument.apply(f))
+                    .into(),
             ));
         }
         let var = Expr::from(x);
         let is_exponential = r.any(|node| node.as_exp().is_some_and(|u| u.contains(x)));
-        let scaled = if is_exponential { r.clone() } else { r * var.pow(2) };
+        let scaled = if is_exponential {
+            r.clone()
+        } else {
+            r * var.pow(2)
+        };
         let (b, varying) = distribute(&scaled, &self.context)?.split_terms(x);
         let (a, shape) = self.factored(&varying)?.split_factors(x);
         let (base, exponent) = shape.as_power();

@@ -71,7 +71,11 @@ impl Solver<'_> {
         for factor in varying.factors().iter().filter(|factor| !factor.is_one()) {
             let (base, exponent) = factor.as_power();
             if base.as_symbol() == Some(x) {
-                degree = need!(exponent.as_i64().filter(|k| (0..HIGHEST_DEGREE).contains(k)));
+                degree = need!(
+                    exponent
+                        .as_i64()
+                        .filter(|k| (0..HIGHEST_DEGREE).contains(k))
+                );
             } else if !base.contains(x) {
                 let (slope, offset) = need!(linear(&exponent, x, &self.context)?);
                 envelope *= base.pow(slope * x);

@@ -65,6 +65,34 @@ pub fn simplify(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
     cheapest(upward, [direct]).defined()
 }
 
+/// A quotient with the factor that its two sides share cancelled, though that may be longer.
+/// `None` if they share none.
+pub fn lowest_terms(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+    let is_divisor = |factor: &&Expr| {
+        factor.base().is_sum() && factor.as_power().1.as_i64().is_some_and(|by| by < 0)
+    };
+    let written: Expr = expr
+        .factors()
+        .iter()
+        .filter(is_divisor)
+        .map(Expr::recip)
+        .product();
+    if written.is_constant() || expr.has_infinity() || is_too_big(expr) {
+        return Ok(None);
+    }
+    let cancelled = || {
+        let (above, below) = rational::numerator_denominator(expr, context)?;
+        let (lost, gained) = rational::numerator_denominator(&(&written / &below), context)?;
+        if lost.is_constant() || !lost.is_sum() || gained.is_sum() {
+            return Ok(None);
+        }
+        let quotient = (above / below).defined()?;
+        let factored = rational::factor(&quotient, context)?;
+        Ok(Some(cheapest(quotient, [factored])))
+    };
+    Ok(Stop::attempt(cancelled())?.flatten())
+}
+
 /// Distinct equal forms that may each suit some purpose, shortest first.
 pub fn alternatives(expr: &Expr, context: &Context) -> Result<Vec<Expr>, Stop> {
     let simplest = simplify(expr, context)?;

@@ -1,6 +1,6 @@
 //! Rules for one node that follow from the signs and the integrality of its parts.
 
-use veracas_numeric::Rational;
+use veracas_numeric::{Effort, Outcome, Rational, Tape};
 use veracas_parser::Function::{self, *};
 use veracas_parser::{Constant, Relation};
 
@@ -11,6 +11,7 @@ use crate::{Context, Expr, Kind, Signs};
 
 /// More arguments of `min` or `max` than this are not compared in pairs.
 const MOST_COMPARED: usize = 24;
+const MOST_ROUNDED_BITS: f64 = 16_000.0;
 
 /// Applies the assumptions everywhere: `sqrt(x^2)` is `abs(x)` for real `x`, and `x` if `x >= 0`.
 pub fn refine(expr: &Expr, context: &Context) -> Expr {
@@ -301,6 +302,9 @@ fn rounded(function: Function, x: &Expr, context: &Context) -> Option<Expr> {
             return Some(inside(low, 1));
         }
     }
+    if let Some(whole) = rounded_constant(function, x, context) {
+        return Some(whole);
+    }
     let (whole, rest): (Vec<_>, Vec<_>) = x
         .terms()
         .iter()
@@ -308,6 +312,36 @@ fn rounded(function: Function, x: &Expr, context: &Context) -> Option<Expr> {
         .partition(|term| context.is_integer(term));
     (matches!(function, Floor | Ceiling) && !whole.is_empty())
         .then(|| Expr::add(whole) + refine_node(&Expr::add(rest).apply(function), context))
+}
+
+/// The integer, if a ball around the constant `x` lies between two jumps.
+fn rounded_constant(function: Function, x: &Expr, context: &Context) -> Option<Expr> {
+    if !x.is_constant() {
+        return None;
+    }
+    let value = |expr: &Expr, bits| {
+        let tape = Tape::compile(&[expr.to_syntax()], &[], context.budget).ok()?;
+        let effort = Effort {
+            bits,
+            exactness: false,
+        };
+        match tape
+            .evaluate(&[], context.field, effort, context.budget)
+            .ok()?
+            .outcomes
+            .pop()?
+        {
+            Outcome::Number(value) => Some(value),
+            _ => None,
+        }
+    };
+    let size = value(x, 64)?.log2_upper().max(0.0);
+    if size > MOST_ROUNDED_BITS {
+        return None;
+    }
+    // A power of a Pisot number is as near to an integer as it is large.
+    let whole = value(&x.apply(function), 2 * size as usize + 256)?;
+    whole.as_rational().cloned().map(Expr::from)
 }
 
 /// Whole half turns leave a circular function, and a simple angle gives a number.

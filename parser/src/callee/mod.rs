@@ -22,6 +22,8 @@ pub(crate) enum Callee {
     Log1p,
     Expm1,
     Permutations,
+    /// The derivative of this function, at its argument.
+    Slope(Function),
     Diff,
     Integrate,
     Limit,
@@ -49,6 +51,8 @@ const OPERATIONS: &[(&str, Callee)] = &[
     ("expm1", Callee::Expm1),
     ("nPr", Callee::Permutations),
     ("perm", Callee::Permutations),
+    ("airyaiprime", Callee::Slope(Function::AiryAi)),
+    ("airybiprime", Callee::Slope(Function::AiryBi)),
     ("diff", Callee::Diff),
     ("derivative", Callee::Diff),
     ("integrate", Callee::Integrate),
@@ -125,7 +129,7 @@ impl Callee {
         match self {
             Self::Function(function) => function.arity(),
             Self::Composite(composite) => composite.arity(),
-            Self::LogBase(_) | Self::Log1p | Self::Expm1 | Self::Matrix => 1..=1,
+            Self::LogBase(_) | Self::Log1p | Self::Expm1 | Self::Slope(_) | Self::Matrix => 1..=1,
             Self::Pow
             | Self::Root
             | Self::Permutations
@@ -147,6 +151,14 @@ impl Callee {
             && let Node::List(items) | Node::Set(items) | Node::Tuple(items) = only.node()
         {
             args = items.clone();
+        }
+        if let (Self::Function(Function::Round), [x, places]) = (self, args.as_slice())
+            && places.is_small()
+        {
+            let scale = Syntax::integer(10).pow(places.clone());
+            return Ok(
+                (Syntax::call(Function::Round, [x.clone() * scale.clone()]) / scale).at(span),
+            );
         }
         if !self.arity().contains(&args.len()) {
             return Err(self.miscounted(name, args.len(), span));
@@ -187,6 +199,23 @@ impl Callee {
             (Self::Permutations, [_, k]) => {
                 let orders = Syntax::call(Function::Factorial, [k.clone()]);
                 Syntax::call(Function::Binomial, args) * orders
+            }
+            (Self::Slope(function), [x]) => {
+                let var = match x.node() {
+                    Node::Variable(name) => name.clone(),
+                    _ => "t".into(),
+                };
+                let body = Syntax::call(function, [Syntax::variable(var.clone())]);
+                let slope = Syntax::from(Node::Derivative {
+                    body,
+                    var: var.clone(),
+                    order: 1,
+                });
+                if matches!(x.node(), Node::Variable(_)) {
+                    slope
+                } else {
+                    slope.with(&var, x)
+                }
             }
             (Self::Diff, [body, rest @ ..]) => {
                 derivative(body, rest).ok_or_else(|| misused("diff(f, x)` or `diff(f, x, 2)"))?

@@ -16,7 +16,7 @@ struct Row {
 }
 
 /// The tokens outside all brackets, with their places.
-pub(super) fn outermost(tokens: &[Token]) -> impl Iterator<Item = (usize, &Kind)> {
+pub(crate) fn outermost(tokens: &[Token]) -> impl Iterator<Item = (usize, &Kind)> {
     let mut depth = 0_usize;
     tokens
         .iter()
@@ -30,7 +30,10 @@ pub(super) fn outermost(tokens: &[Token]) -> impl Iterator<Item = (usize, &Kind)
 }
 
 fn is_relation(kind: &Kind) -> bool {
-    matches!(kind, Kind::Relation(_) | Kind::Congruent | Kind::In)
+    matches!(
+        kind,
+        Kind::Relation(_) | Kind::Congruent | Kind::Divides { .. } | Kind::In
+    )
 }
 
 /// The statements of a text. In a `derivation`, remarks are dropped, and a line that starts with

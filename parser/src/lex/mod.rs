@@ -2,6 +2,7 @@
 
 pub(crate) mod commas;
 pub(crate) mod latex;
+pub(crate) mod phrases;
 pub(crate) mod plain;
 mod symbols;
 pub(crate) mod words;
@@ -89,6 +90,11 @@ pub(crate) enum Kind {
     Congruent,
     /// `\pmod`: the modulus of a whole relation.
     Modulo,
+    Divides {
+        negated: bool,
+    },
+    /// "For all", and the words that describe its variables: "positive integers".
+    ForAll(Name),
     In,
     NotIn,
     Union,
@@ -198,6 +204,7 @@ impl Kind {
                 | Self::Relation(_)
                 | Self::Congruent
                 | Self::Modulo
+                | Self::Divides { .. }
                 | Self::In
                 | Self::Union
                 | Self::Intersect

@@ -6,7 +6,7 @@ use super::symbols::{canonical_name, is_blank, lowered, symbol};
 use super::words::mark_prose;
 use super::{Bracket, Kind, Token, number};
 use crate::fault::{Fallible, fault};
-use crate::{Node, Span};
+use crate::{Node, Span, Syntax};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "lex/plain.pest"]
@@ -27,6 +27,7 @@ pub(crate) fn tokens(text: &str) -> Fallible<Vec<Token>> {
         let token = |kind| Token { kind, span, spaced };
         match pair.as_rule() {
             Rule::arithmetic => tokens.push(token(symbol(written))),
+            Rule::prefixed => tokens.push(token(Kind::Value(prefixed(written, span)?))),
             Rule::number => tokens.push(token(Kind::Value(number(written, span)?))),
             Rule::name if written.starts_with("log") => {
                 tokens.extend(logarithm(written)?.into_iter().map(token))
@@ -46,6 +47,19 @@ pub(crate) fn tokens(text: &str) -> Fallible<Vec<Token>> {
     }
     mark_prose(&mut tokens);
     Ok(tokens)
+}
+
+/// `0xFF` or `0b101`.
+fn prefixed(written: &str, span: Span) -> Fallible<Syntax> {
+    let radix = if written.starts_with("0x") { 16 } else { 2 };
+    let value = u128::from_str_radix(&written[2..], radix).map_err(|_| {
+        fault(
+            span,
+            "this number has more than 128 bits",
+            "write it in decimal, or as a sum of parts",
+        )
+    })?;
+    number(&value.to_string(), span)
 }
 
 /// `log_2` and `log_b` have a base; `log_price` is a name.

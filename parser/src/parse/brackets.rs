@@ -16,7 +16,8 @@ pub(super) struct Enclosed {
 impl Parser<'_> {
     /// Reads from an opening bracket to the closing one, of whatever shape.
     fn enclosed(&mut self, item: fn(&mut Self) -> Fallible<Syntax>) -> Fallible<Enclosed> {
-        let open = self.span();
+        let (open, is_square) = (self.span(), *self.kind() == Kind::Open(Bracket::Square));
+        let mut rows = Vec::new();
         self.descend()?;
         self.at += 1;
         let outer = std::mem::take(&mut self.level);
@@ -29,7 +30,19 @@ impl Parser<'_> {
                 _ => return Err(self.unexpected()),
             }
             trailing_comma = self.eat(&Kind::Comma);
+            // `[1, 2; 3, 4]` is a matrix, but `[0; 1]` may be an interval.
+            if is_square && !trailing_comma && items.len() > 1 && self.eat(&Kind::Semicolon) {
+                let start = items[0].span;
+                rows.push(self.node(Node::List(std::mem::take(&mut items)), start));
+            }
         };
+        if !rows.is_empty() {
+            if let Some(start) = items.first().map(|first| first.span) {
+                rows.push(self.node(Node::List(items), start));
+            }
+            check_rows(&rows)?;
+            items = rows;
+        }
         self.at += 1;
         self.level = outer;
         self.depth -= 1;

@@ -1,7 +1,9 @@
 //! Connectives, relations and operations on sets.
 
 use super::Parser;
-use crate::callee::interval;
+use super::arithmetic::{over, times};
+use crate::assumption::is_statement;
+use crate::callee::{interval, small_integer};
 use crate::fault::{Fallible, fault};
 use crate::lex::{Bracket, Kind};
 use crate::{Function, Node, NumberSet, Relation, Span, Syntax, Trap, TrapCode};
@@ -34,7 +36,9 @@ impl Parser<'_> {
             Kind::Xor => Level::Xor,
             Kind::And => Level::And,
             Kind::Not if *self.peek(1) == Kind::In => return Some((Level::Relation, 2)),
-            Kind::Relation(_) | Kind::Congruent | Kind::In | Kind::NotIn => Level::Relation,
+            Kind::Relation(_) | Kind::Congruent | Kind::Divides { .. } | Kind::In | Kind::NotIn => {
+                Level::Relation
+            }
             Kind::Union | Kind::Without => Level::Union,
             Kind::Intersect => Level::Intersection,
             _ => return None,
@@ -57,7 +61,8 @@ impl Parser<'_> {
             let inner = self.nested(|parser| parser.tighter_than(Level::And))?;
             self.node(Node::Not(inner), start)
         } else {
-            self.sum()?
+            let sum = self.sum()?;
+            self.ratio(sum, start)?
         };
         while let Some((level, width)) = self.operator().filter(|(level, _)| *level > floor) {
             left = self.infix(left, level, width, start)?;
@@ -75,6 +80,7 @@ impl Parser<'_> {
             Level::Relation if matches!(kind, Kind::Relation(_) | Kind::Congruent) => {
                 self.chain(left)?
             }
+            Level::Relation if matches!(kind, Kind::Divides { .. }) => self.divisibility(left)?,
             Level::Relation => {
                 self.at += width;
                 let member = self.membership(left, start)?;
@@ -112,6 +118,68 @@ impl Parser<'_> {
             ),
         };
         Ok(self.node(node, start))
+    }
+
+    /// `a | b`, from its bar.
+    fn divisibility(&mut self, divisor: Syntax) -> Fallible<Node> {
+        let relation = match self.kind() {
+            Kind::Divides { negated: true } => Relation::NotEqual,
+            _ => Relation::Equal,
+        };
+        let bar = self.span();
+        self.at += 1;
+        let multiple = self.sum()?;
+        if is_statement(&divisor)
+            || self
+                .operator()
+                .is_some_and(|(level, _)| level >= Level::Relation)
+        {
+            return Err(fault(
+                bar,
+                "divisibility cannot be chained with another relation",
+                "join the statements with `and`; for an absolute value, write `|x|`",
+            ));
+        }
+        let remainder = self.node(Node::Call(Function::Mod, vec![multiple, divisor]), bar);
+        Ok(Node::Chain(remainder, vec![(relation, Syntax::integer(0))]))
+    }
+
+    /// `3:4` as a quotient, if a colon is next that cannot be a label's, a clock's or a range's.
+    fn ratio(&mut self, first: Syntax, start: Span) -> Fallible<Syntax> {
+        if *self.kind() != Kind::Colon
+            || self.depth > 0
+            || self.span().quote(self.text) != ":"
+            || self.token(0).spaced != self.token(1).spaced
+        {
+            return Ok(first);
+        }
+        let colon = self.at;
+        self.at += 1;
+        let second = self.sum()?;
+        let equals = Kind::Relation(Relation::Equal);
+        let in_proportion = self
+            .tokens
+            .iter()
+            .take(64)
+            .filter(|token| token.kind == Kind::Colon)
+            .count()
+            == 2;
+        let is_term = |side: &Syntax| {
+            !matches!(side.node(), Node::Sum(_) | Node::List(_))
+                && (in_proportion || side.variables().is_empty())
+        };
+        let is_clock = small_integer(&first).is_some_and(|hours| hours <= 24)
+            && small_integer(&second).is_some_and(|minutes| minutes < 60)
+            && second.span.end - second.span.start == 2;
+        if is_term(&first)
+            && is_term(&second)
+            && (in_proportion || !is_clock)
+            && (*self.kind() == Kind::End || *self.kind() == equals)
+        {
+            return Ok(self.node(Node::Product(vec![times(first), over(second)]), start));
+        }
+        self.at = colon;
+        Err(self.unexpected())
     }
 
     fn operands(&mut self, first: Syntax, level: Level) -> Fallible<Vec<Syntax>> {

@@ -233,6 +233,11 @@ impl<'a> Parser<'a> {
                 "a backslash has no meaning in plain text",
                 "set `syntax` to `latex`, or remove it",
             ),
+            (Kind::ForAll(_), _) => fault(
+                span,
+                "a quantifier is read only at the start or the end of a whole claim",
+                "give the statement to `verify_claim`, or put the range in `assume`",
+            ),
             (Kind::Colon, _) => fault(
                 span,
                 format!("`{written}` has no meaning here"),

@@ -3,7 +3,7 @@
 use crate::callee::small_integer;
 use crate::fault::excerpt;
 use crate::parse::degrees;
-use crate::{Function, Node, Syntax, Trap, TrapCode};
+use crate::{Constant, Function, Node, Syntax, Trap, TrapCode};
 
 fn magnitude(syntax: &Syntax) -> &Syntax {
     match syntax.node() {
@@ -23,6 +23,9 @@ fn is_literal(syntax: &Syntax) -> bool {
 
 pub(super) fn is_suspect(syntax: &Syntax) -> bool {
     match syntax.node() {
+        Node::Call(function, _) if gives_angle(*function) => {
+            syntax.is_small() && syntax.variables().is_empty()
+        }
         Node::Call(function, args) => {
             function.takes_angle() && matches!(magnitude(&args[0]).node(), Node::Number(_))
         }
@@ -34,6 +37,7 @@ pub(super) fn is_suspect(syntax: &Syntax) -> bool {
 pub(super) fn trap(syntax: &Syntax) -> Option<Trap> {
     match syntax.node() {
         _ if !is_suspect(syntax) => None,
+        Node::Call(function, _) if gives_angle(*function) => Some(inverse_angle(syntax)),
         Node::Call(function, args) => angle(syntax, *function, &args[0]),
         Node::Power(base, exponent) => odd_root(syntax, base, exponent),
         _ => None,
@@ -60,6 +64,23 @@ fn angle(call: &Syntax, function: Function, angle: &Syntax) -> Option<Trap> {
             .or_else(call.clone(), meant)
             .quiet_if(!is_familiar),
     )
+}
+
+fn gives_angle(function: Function) -> bool {
+    use Function::*;
+    matches!(
+        function,
+        Asin | Acos | Atan | Acot | Asec | Acsc | Atan2 | Arg
+    )
+}
+
+fn inverse_angle(call: &Syntax) -> Trap {
+    let meant = call.clone() * Syntax::integer(180) / Node::Constant(Constant::Pi).into();
+    let shown = excerpt(&call.to_string());
+    let message = format!("`{shown}` is in radians. For degrees, write `{shown}*180/pi`.");
+    Trap::new(TrapCode::Degrees, call.span, message)
+        .or_else(call.clone(), meant)
+        .quiet_if(true)
 }
 
 fn odd_root(power: &Syntax, base: &Syntax, exponent: &Syntax) -> Option<Trap> {

@@ -7,6 +7,7 @@ mod errors;
 mod latex;
 mod plain;
 mod round_trip;
+mod statements;
 mod traps;
 
 use veracas_parser::{Dialect, Options, ParseError, Parsed, Source, read};

@@ -47,6 +47,48 @@ fn simplify_keeps_conditions_and_never_lengthens() {
 }
 
 #[test]
+fn simplify_cancels_and_reduces_roots_at_some_length() {
+    for (expr, result) in [
+        ("sqrt(8)", "2*sqrt(2)"),
+        ("(x^3 - 8)/(x^2 - 4)", "(x^2 + 2*x + 4)/(x + 2)"),
+    ] {
+        check::<Simplify>(json!({"expr": expr}), solved(result));
+    }
+    for expr in ["sqrt(2*x)", "(x^100 - 1)/(x - 1)"] {
+        check::<Simplify>(json!({"expr": expr}), json!({"status": "unchanged"}));
+    }
+}
+
+#[test]
+fn evaluate_rounds_large_constants_and_takes_infinity() {
+    for (expr, result) in [
+        (
+            "floor((1 + sqrt(2))^100)",
+            "189482250299273866835746159841800035873",
+        ),
+        ("mod(floor(10^30*pi), 10)", "9"),
+        ("atan(oo) + 1/oo", "pi/2"),
+        ("1 - oo", "-oo"),
+    ] {
+        check::<Evaluate>(json!({"expr": expr}), solved(result));
+    }
+}
+
+#[test]
+fn one_convention_warns_once() {
+    let report = Evaluate::new("sin(30)^2 + cos(30)^2").run();
+    assert_eq!(report.warnings.len(), 1);
+}
+
+#[test]
+fn a_norm_has_no_corner_on_an_axis() {
+    check::<Differentiate>(
+        json!({"expr": ["norm([x, y])"], "var": ["x"]}),
+        json!({"result": "x/sqrt(x^2 + y^2)", "conditions": null}),
+    );
+}
+
+#[test]
 fn rewrite_gives_each_form() {
     for (form, expr, result) in [
         ("expand", "(x + 1/x)^2", "x^2 + 2 + 1/x^2"),

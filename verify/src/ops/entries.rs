@@ -120,7 +120,10 @@ impl Rewritten {
             if checked.as_ref().is_some_and(|checked| !checked.passed()) {
                 break;
             }
-            let (entry, lost) = check::rewriting(old, new, setting)?;
+            let (entry, lost) = match check::extended_value(old, new, setting)? {
+                Some(checked) => (checked, Vec::new()),
+                None => check::rewriting(old, new, setting)?,
+            };
             checked = Some(checked.into_iter().fold(entry, Checked::and));
             for condition in lost {
                 if !conditions.contains(&condition) {

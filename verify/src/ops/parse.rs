@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use veracas_parser::Source;
 
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
@@ -53,7 +54,10 @@ impl Operation for Parse {
     }
 
     fn perform(&self, call: &mut Call) -> Result<Answer<ParseDetails>, Refusal> {
-        let ([expr], _) = call.read_as_written([Argument::One("expr", &self.expr)], &[])?;
+        let ([expr], _) = call.read_as_written(
+            [Argument::Statement("expr", Source::Claim(&self.expr))],
+            &[],
+        )?;
         let shown = call.show(&expr.syntax)?;
         let variables = Some(
             expr.syntax

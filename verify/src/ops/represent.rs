@@ -6,7 +6,7 @@ use veracas_engine::formats::{Layout, in_base};
 use veracas_engine::{Expr, simplify};
 use veracas_numeric::integer::RemEuclid;
 use veracas_numeric::literal::syntax_of;
-use veracas_numeric::{Field, Integer, Rational};
+use veracas_numeric::{Field, Integer, Outcome, Rational};
 use veracas_parser::{Constant, Function, Node, Relation, Syntax};
 
 use crate::answer::{Answer, Refusal};
@@ -19,6 +19,8 @@ use crate::setting::Setting;
 use crate::{number, worker};
 
 const MOST_WORD_BITS: usize = 4096;
+/// Of a phase as a fraction of pi; enough for quarters of a degree.
+const LARGEST_DENOMINATOR: i64 = 720;
 
 /// Shows how a number is written or stored.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -244,6 +246,40 @@ fn stored(
         .decimal(number::decimal(&exact, call.options.digits(), setting)?))
 }
 
+fn turn(phase: &Syntax) -> Syntax {
+    Syntax::call(
+        Function::Exp,
+        [Syntax::from(Node::Constant(Constant::I)) * phase.clone()],
+    )
+}
+
+/// A `phase` that holds a function, as a rational multiple of pi: guessed from its digits, and
+/// kept only if it gives `value` back.
+fn fraction_of_pi(
+    phase: &Syntax,
+    value: &Syntax,
+    modulus: &Syntax,
+    setting: &Setting,
+) -> Result<Option<Syntax>, Refusal> {
+    if !phase.any(|node| matches!(node, Node::Call(..))) {
+        return Ok(None);
+    }
+    let Outcome::Number(angle) = number::outcome(phase, setting)? else {
+        return Ok(None);
+    };
+    let half_turns = angle.approx().0 / std::f64::consts::PI;
+    let guess = (1..=LARGEST_DENOMINATOR).find_map(|below| {
+        let above = half_turns * below as f64;
+        ((above - above.round()).abs() < 1e-11 * above.abs())
+            .then(|| Expr::ratio(above.round() as i64, below))
+    });
+    let Some(guess) = guess.map(|ratio| (ratio * Expr::pi()).to_syntax()) else {
+        return Ok(None);
+    };
+    let checked = check::same_value(value, &(modulus.clone() * turn(&guess)), setting)?;
+    Ok(checked.passed().then_some(guess))
+}
+
 fn polar(
     value: &Syntax,
     call: &Call,
@@ -258,14 +294,11 @@ fn polar(
     let phase = call.show(&if modulus.text == "0" {
         Syntax::integer(0)
     } else {
-        part(Function::Arg)?
+        let phase = part(Function::Arg)?;
+        fraction_of_pi(&phase, value, &modulus.syntax, setting)?.unwrap_or(phase)
     })?;
     let pi = Syntax::from(Node::Constant(Constant::Pi));
-    let turn = Syntax::call(
-        Function::Exp,
-        [Syntax::from(Node::Constant(Constant::I)) * phase.syntax.clone()],
-    );
-    let shown = call.show(&(modulus.syntax.clone() * turn))?;
+    let shown = call.show(&(modulus.syntax.clone() * turn(&phase.syntax)))?;
     let in_range = Node::And(vec![
         modulus
             .syntax
@@ -326,12 +359,17 @@ mod tests {
 
     #[test]
     fn gives_the_exact_polar_form() {
-        let details = Represent::new("-1 + sqrt(3)*i", NumberFormat::Polar)
-            .run()
-            .details;
-        assert_eq!(
-            (details.modulus.as_deref(), details.phase.as_deref()),
-            (Some("2"), Some("2*pi/3"))
-        );
+        for (value, modulus, phase) in [
+            ("-1 + sqrt(3)*i", "2", "2*pi/3"),
+            ("(1 - i)/(sqrt(3) + i)", "sqrt(2)/2", "-5*pi/12"),
+        ] {
+            let details = Represent::new(value, NumberFormat::Polar).run().details;
+            assert_eq!(
+                (details.modulus.as_deref(), details.phase.as_deref()),
+                (Some(modulus), Some(phase))
+            );
+        }
+        let near = Represent::new("1 + (1 + 10^-30)*i", NumberFormat::Polar).run();
+        assert!(near.details.phase.unwrap().contains("atan"));
     }
 }

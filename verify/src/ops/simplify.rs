@@ -2,9 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use veracas_engine::simplify::{alternatives, refine};
+use veracas_engine::simplify::{alternatives, lowest_terms, refine};
 use veracas_engine::{Context, Expr, simplify};
-use veracas_parser::Syntax;
+use veracas_numeric::Rational;
+use veracas_numeric::literal::rational_of;
+use veracas_parser::{Function, Node, Syntax};
 
 use super::entries::{Rewritten, fit, is_reordering, map_entries, without_plus_minus};
 use super::operations::carry_out;
@@ -17,6 +19,8 @@ use crate::setting::Setting;
 use crate::{number, text, worker};
 
 const MOST_ALTERNATIVES: usize = 6;
+/// How many characters it is worth to cancel a factor, or to take one out of a root.
+const ALLOWANCE: usize = 8;
 
 /// Finds a shorter form that is equal wherever the input has a value.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -55,7 +59,7 @@ impl Simplify {
 
 impl Operation for Simplify {
     const NAME: &'static str = "simplify";
-    const DESCRIPTION: &'static str = "Simplify an expression, and check that the result is equal to it. Handles fractions, radicals, trigonometry, logs, powers, factorials and abs. The result is never longer than the input; `conditions` lists what it no longer shows, such as x != 1. Give `assume` (x > 0) to allow more.";
+    const DESCRIPTION: &'static str = "Simplify an expression, and check that the result is equal to it. Handles fractions, radicals, trigonometry, logs, powers, factorials and abs. The result is longer than the input only to cancel a factor or reduce a root; `conditions` lists what it no longer shows, such as x != 1. Give `assume` (x > 0) to allow more.";
     const POSITIONAL: &'static [&'static str] = &["expr"];
     const EXAMPLE: &'static str = r#"{"expr": "(x^2 - 1)/(x - 1)"}"#;
 
@@ -80,8 +84,22 @@ impl Operation for Simplify {
                 length(entry, call)
             };
             let value = Expr::from_syntax(entry, &context)?;
-            let simplest = simplify(&value, &context)?.to_syntax();
-            if length(&simplest, call) <= limit {
+            let simplest = simplify(&value, &context)?;
+            if let Some(cancelled) = lowest_terms(&simplest, &context)? {
+                let cancelled = cancelled.to_syntax();
+                if length(&cancelled, call) <= length(&simplest.to_syntax(), call) + ALLOWANCE {
+                    return Ok(cancelled);
+                }
+            }
+            let simplest = simplest.to_syntax();
+            let is_reduced = || {
+                Ok::<_, Refusal>(
+                    radicands(&simplest) < radicands(entry)
+                        || lowest_terms(&value, &context)?.is_some(),
+                )
+            };
+            let excess = length(&simplest, call).saturating_sub(limit);
+            if excess == 0 || excess <= ALLOWANCE && is_reduced()? {
                 return Ok(simplest);
             }
             standard = Some(simplest).filter(|_| is_scalar(input));
@@ -126,6 +144,33 @@ fn length(syntax: &Syntax, call: &Call) -> usize {
         .chars()
         .filter(|letter| *letter != ' ')
         .count()
+}
+
+/// The total of the whole numbers that are factors under roots.
+fn radicands(syntax: &Syntax) -> Rational {
+    let mut total = Rational::ZERO;
+    syntax.walk(|part| {
+        let radicand = match part.node() {
+            Node::Call(Function::Sqrt | Function::Cbrt | Function::RealRoot, args) => &args[0],
+            Node::Power(base, exponent)
+                if rational_of(exponent).is_some_and(|by| !by.denominator().is_one()) =>
+            {
+                base
+            }
+            _ => return,
+        };
+        let factors = match radicand.node() {
+            Node::Product(_) | Node::Negate(_) => radicand.children(),
+            _ => vec![radicand],
+        };
+        for factor in factors
+            .into_iter()
+            .filter(|factor| matches!(factor.node(), Node::Number(_)))
+        {
+            total += rational_of(factor).unwrap_or_default();
+        }
+    });
+    total
 }
 
 fn other_forms(

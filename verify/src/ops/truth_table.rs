@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::Stop;
 use veracas_engine::boolean::{Cube, Diagram, Id, cover};
-use veracas_parser::{Name, Node, Syntax};
+use veracas_parser::{Name, Node, Source, Syntax};
 
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
@@ -24,7 +24,7 @@ const MOST_VALUES_LISTED: usize = 400;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TruthTable {
-    /// With and, or, not, xor, => and <=>, or their symbols.
+    /// With and, or, not, xor, => and <=>, or their symbols; also `a & ~b | c` and `A'B + AB'`.
     pub expr: String,
     #[serde(flatten)]
     pub options: Options,
@@ -92,7 +92,10 @@ impl Operation for TruthTable {
 
     fn perform(&self, call: &mut Call) -> Result<Answer<TruthTableDetails>, Refusal> {
         // In a Boolean formula these letters can only be variables.
-        let ([expr], _) = call.read_as_written([Argument::One("expr", &self.expr)], &["e", "i"])?;
+        let ([expr], _) = call.read_as_written(
+            [Argument::Statement("expr", Source::Logic(&self.expr))],
+            &["e", "i"],
+        )?;
         let input = expr.syntax;
         let mut diagram = Diagram::new(call.budget);
         let function = diagram.read(&input).map_err(|stop| match stop {
@@ -200,6 +203,8 @@ mod tests {
         check("(a => b) or (b => a)", "true", "4");
         check("e and not e", "false", "0");
         check("(a and b) or (a and c)", "a and (b or c)", "3");
+        check("AB + AB'", "A", "2");
+        check("e ? i : i", "i", "2");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use veracas_parser::Source;
 
 use super::closed_form::settle;
 use crate::answer::{Answer, Refusal};
@@ -52,8 +53,10 @@ impl Operation for VerifyClaim {
     }
 
     fn perform(&self, call: &mut Call) -> Result<Answer<ClaimDetails>, Refusal> {
-        let ([mut claim], setting) =
-            call.read_as_written([Argument::One("claim", &self.claim)], &[])?;
+        let ([mut claim], setting) = call.read_as_written(
+            [Argument::Statement("claim", Source::Claim(&self.claim))],
+            &[],
+        )?;
         if !is_formula(&claim.syntax) {
             return Err(Refusal::Invalid(
                 "`claim` is an expression, not a statement. Write a relation, such as `x^2 >= 0`."

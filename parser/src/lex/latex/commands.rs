@@ -21,6 +21,9 @@ const SYMBOLS: &[(&str, &[&str])] = &[
     ("≠", &["ne", "neq"]),
     ("≈", &["approx", "simeq", "doteq"]),
     ("≡", &["equiv"]),
+    ("≢", &["nequiv"]),
+    ("∤", &["nmid"]),
+    ("∀", &["forall"]),
     ("∈", &["in"]),
     ("∉", &["notin"]),
     ("∪", &["cup"]),
@@ -163,7 +166,12 @@ impl Lexer<'_> {
             "\\" | "cr" | "newline" => self.row_break(),
             "[" | "(" => self.math(true),
             "]" | ")" => self.math(false),
-            "not" if self.eat("=") => self.push(Kind::Relation(Relation::NotEqual)),
+            "not" if self.eat(r"\mid") || self.eat("|") => {
+                self.push(Kind::Divides { negated: true })
+            }
+            "not" if self.eat("=") || self.eat(r"\equiv") => {
+                self.push(Kind::Relation(Relation::NotEqual))
+            }
             "not" if self.eat(r"\in") => self.push(Kind::NotIn),
             "text" | "textrm" | "textit" | "textbf" | "textnormal" | "textsf" | "texttt"
             | "mbox" | "hbox" | "mathrm" | "mathit" | "mathsf" | "operatorname" => {
