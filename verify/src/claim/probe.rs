@@ -21,6 +21,8 @@ const FIRST_BITS: usize = 192;
 const FAINT_BITS: f64 = 1000.0;
 /// How many times one search may ask the prover whether a value at a point is zero.
 const ZERO_TESTS: u32 = 48;
+/// How many points that cannot be evidence are still evaluated at a high precision.
+const DEEP_LOOKS: u32 = 6;
 
 /// How hard to look at a point where the sides seem to agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +98,7 @@ pub(crate) struct Probe<'p, 'a> {
     tape: Tape,
     literal_bits: usize,
     zero_tests: Cell<u32>,
+    deep_looks: Cell<u32>,
 }
 
 impl<'p, 'a> Probe<'p, 'a> {
@@ -142,6 +145,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             tape,
             literal_bits: 7 * literal_digits,
             zero_tests: Cell::new(0),
+            deep_looks: Cell::new(0),
         })
     }
 
@@ -280,7 +284,19 @@ impl<'p, 'a> Probe<'p, 'a> {
                     return Ok(Finding::Agrees((bits * std::f64::consts::LOG10_2) as usize));
                 }
             }
-            let next_bits = (wanted + spread + 64.0).max(1.5 * effort.bits as f64);
+            let mut next_bits = (wanted + spread + 64.0).max(1.5 * effort.bits as f64);
+            // Too wide to be evidence, but a term of the smallest size could still be seen.
+            let revealing = (2.0 * spread + 256.0).min(most_bits as f64);
+            if finding == Finding::Overlaps
+                && next_bits > most_bits as f64
+                && spread + 128.0 <= revealing
+                && (effort.bits as f64) < revealing
+                && depth != Depth::Glance
+                && self.deep_looks.get() < DEEP_LOOKS
+            {
+                self.deep_looks.set(self.deep_looks.get() + 1);
+                next_bits = revealing;
+            }
             let is_open = matches!(finding, Finding::Doubtful | Finding::Unknown)
                 || (matches!(depth, Depth::Certain | Depth::Only)
                     && finding == Finding::Borderline)

@@ -83,6 +83,7 @@ fn looks_beyond_cancellation() {
         ("tanh(x^2 + 10^6) = 1", &[], "refuted"),
         ("1/(1 + exp(-x^2 - 5000)) = 1", &[], "refuted"),
         ("erf(x^2 + 40) = 1", &[], "refuted"),
+        ("abs(x)^2 = x^2 + exp(-2300 - x^2)", &[], "refuted"),
         ("cos(exp(-x^2 - 300)) = 1", &[], "refuted"),
         ("5^(10^15 + 1) - 5^(10^15) = 4*5^(10^15)", &[], "proved"),
         ("sin(tan(1e-30)) = tan(sin(1e-30))", &[], "refuted"),
