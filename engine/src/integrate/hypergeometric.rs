@@ -113,9 +113,7 @@ impl Integrator<'_> {
             ([other], true) => {
                 let (z, total) = (argument(other)?, &s + &other.exponent);
                 // The series is real for `z < 1`; beyond the second root, that about infinity is.
-                let is_beyond = other.exponent.as_integer().is_none()
-                    && total.as_integer().is_none()
-                    && self.is_real_beyond(f, &z, x)?;
+                let is_beyond = total.as_integer().is_none() && self.is_real_beyond(f, &z, x)?;
                 if is_beyond {
                     (1 - z.recip()) / &total
                         * Expr::call(Function::Hyp2f1, [Expr::one(), 1 - s, 1 - total, z.recip()])

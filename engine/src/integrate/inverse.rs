@@ -45,7 +45,8 @@ impl Integrator<'_> {
             return Ok(None);
         };
         // Alone to the first power, it is better removed by parts.
-        if f.factors().contains(call)
+        if !self.is_bold
+            && f.factors().contains(call)
             && !(f / call).has(call)
             && let Some(found) = self.by_parts(f, x)?
         {

@@ -39,6 +39,15 @@ fn is_power_of_primitive(factor: &Expr, x: &Name) -> bool {
 }
 
 impl Integrator<'_> {
+    /// Where no elementary answer was found, parts lead to polylogarithms more directly than a substitution.
+    pub fn by_bold_parts(&mut self, f: &Expr, x: &Name) -> Found {
+        if self.is_bold {
+            self.by_parts(f, x)
+        } else {
+            Ok(None)
+        }
+    }
+
     pub fn by_parts(&mut self, f: &Expr, x: &Name) -> Found {
         let mut choices: Vec<Expr> = f
             .factors()

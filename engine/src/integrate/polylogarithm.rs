@@ -4,8 +4,9 @@
 use veracas_parser::Function::{Log, Polylog};
 use veracas_parser::Name;
 
+use super::exponential::InExponential;
 use super::search::{Found, Integrator, is_polynomial, is_rational, need, partition};
-use crate::{Expr, Kind, Stop, rational};
+use crate::{Expr, Kind, Signs, Stop, rational};
 
 fn polylog(order: impl Into<Expr>, z: &Expr) -> Expr {
     Expr::call(Polylog, [order.into(), z.clone()])
@@ -71,6 +72,16 @@ impl Integrator<'_> {
             self.in_one_exponential(&rest, x)?
                 .filter(|form| !polynomial.is_one() && is_rational(&form.g, &form.t))
         );
+        let (t, _) = self.fresh(Signs::POSITIVE);
+        let form = match self.in_terms_of(&form.g, &form.t, &Expr::from(&form.t).pow(2), &t)? {
+            Some(g) => InExponential {
+                g,
+                t,
+                back: form.back.pow(2),
+                rate: form.rate * 2,
+            },
+            None => form,
+        };
         let mut terms = Vec::new();
         for term in self.linear_fractions(&form.g, &form.t)? {
             let (constant, power) = term.split_factors(&form.t);

@@ -200,6 +200,30 @@ impl Integrator<'_> {
         }
     }
 
+    /// An arctangent over a polynomial ends in dilogarithms of complex arguments.
+    pub fn arctangent_as_logarithms(&mut self, f: &Expr, x: &Name) -> Found {
+        let call = need!(f.factors().iter().find(|factor| {
+            factor
+                .argument_of(Function::Atan)
+                .is_some_and(|u| is_polynomial(u, x))
+        }));
+        let rest = f / call;
+        if !self.is_bold
+            || !rest
+                .factors()
+                .iter()
+                .all(|factor| is_rational(factor, x) || factor.argument_of(Function::Log).is_some())
+        {
+            return Ok(None);
+        }
+        let turned = call.children()[0] * Expr::i();
+        let half = rest * Expr::i() / 2;
+        self.integrate(
+            &(&half * (1 - &turned).log() - &half * (1 + turned).log()),
+            x,
+        )
+    }
+
     /// Circular functions as exponentials of an imaginary argument.
     pub fn through_complex_exponentials(&mut self, f: &Expr, x: &Name) -> Found {
         if !self.is_bold && !f.has_i() {

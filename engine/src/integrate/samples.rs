@@ -38,9 +38,11 @@ impl Integrator<'_> {
             tape.estimate(&point, &mut values);
             values
         };
+        let may_be_negative = !self.context.signs(&x.into()).is_nonnegative();
         Ok(MAGNITUDES
             .iter()
             .flat_map(|size| [*size, -size])
+            .filter(|value| may_be_negative || *value > 0.0)
             .map(at)
             .collect())
     }

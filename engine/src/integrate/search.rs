@@ -16,6 +16,7 @@ const WORK: usize = 8_000;
 const WORK_PER_INTEGRAND: usize = 12;
 const DEEPEST: usize = 24;
 const LARGEST_INTEGRAND: usize = 1_200;
+const LARGEST_ANSWER: usize = 6_000;
 
 /// An antiderivative, or `None` if the method does not apply or leads nowhere.
 pub(super) type Found = Result<Option<Expr>, Stop>;
@@ -172,6 +173,7 @@ impl<'a> Integrator<'a> {
                 Self::exponential,
                 Self::root_beside_exponential,
                 Self::power_inside,
+                Self::by_terms_of_numerator,
                 Self::hypergeometric,
                 Self::multiplied_out,
                 Self::split_powers,
@@ -180,9 +182,11 @@ impl<'a> Integrator<'a> {
             ]
         } else if is_of_waves(f, x) {
             &[
+                Self::by_bold_parts,
                 Self::trigonometric,
                 Self::exponential,
                 Self::derivative_divides,
+                Self::by_parts,
                 Self::multiplied_out,
             ]
         } else {
@@ -194,6 +198,7 @@ impl<'a> Integrator<'a> {
                 Self::root_of_linear,
                 Self::dilogarithm,
                 Self::logarithm_as_variable,
+                Self::arctangent_as_logarithms,
                 Self::inverse_function,
                 Self::by_parts,
                 Self::polynomial_times_exponential_fraction,
@@ -224,7 +229,9 @@ impl<'a> Integrator<'a> {
         }
         for method in methods {
             let found = Stop::attempt(method(self, f, x))?.flatten();
-            if let Some(found) = found.filter(|found| !found.is_undefined()) {
+            if let Some(found) =
+                found.filter(|found| !found.is_undefined() && found.size() <= LARGEST_ANSWER)
+            {
                 return Ok(Some(found));
             }
         }

@@ -142,6 +142,12 @@ impl Integrator<'_> {
         });
         let outer = outer * shift;
         let (unit, pairs, t) = need!(self.common_power(&inner, x)?);
+        // A root of `t` goes back to a power of `x`, which a root of `x^n` in the integrand is not.
+        if pairs.iter().any(|(power, _)| {
+            inner.any(|node| node.base() == power && node.as_power().1.as_integer().is_none())
+        }) {
+            return Ok(None);
+        }
         let count = if outer.is_one() {
             Expr::zero()
         } else {
@@ -161,6 +167,20 @@ impl Integrator<'_> {
                 .flatten()
         };
         Ok(Some(rewrite(&found, &t, &back)))
+    }
+
+    /// Beside a function of `x^n`, each term of a numerator has a substitution of its own.
+    pub fn by_terms_of_numerator(&mut self, f: &Expr, x: &Name) -> Found {
+        let (numerator, rest) = partition(f, |factor| is_polynomial(factor, x));
+        need!(self.common_power(
+            &partition(&rest, |factor| factor.base().as_symbol().is_none()).0,
+            x
+        )?);
+        let numerator = self.expanded(&numerator)?;
+        if !numerator.is_sum() || self.common_power(&numerator, x)?.is_some() {
+            return Ok(None);
+        }
+        self.integrate(&numerator.terms().iter().map(|term| term * &rest).sum(), x)
     }
 
     /// `t = u`, where `u` is linear or Möbius and is the base of a fractional power or inside a logarithm.

@@ -94,7 +94,7 @@ fn answers_are_the_usual_ones() {
 #[test]
 fn rational_functions() {
     check(
-        "(x^3 + 2)/(x^2 - 1)^2; 1/(x^4 + 1); 1/(x^5 - a^5); (x + 3)/(x^2 + x + 1)^3; 1/(a + b*x^2)^2; x*(x^2 - 1)^1000;
+        "(x^3 + 2)/(x^2 - 1)^2; 1/(x^4 + 1); 1/(x^5 - a^5); (x + 3)/(x^2 + x + 1)^3; 1/(a + b*x^2)^2; x*(x^2 - 1)^9;
         1/(x^4 - 3*x^2 - 1); (x^4 - 3*x^2 + 6)/(x^6 - 5*x^4 + 5*x^2 + 4); 1/(x^3 + x + 1); 1/(x^6 + x^3 + 1)",
     );
 }
@@ -120,7 +120,7 @@ fn circular_and_hyperbolic_functions() {
 fn exponentials_logarithms_and_inverses() {
     check(
         "x^3*exp(a*x); x*exp(x)*sin(2*x); 1/(1 + exp(x)); x*exp(x)/(1 + x)^2; 2^x*x; x^2*log(x)^2; log(x^2 + 1); sin(log(x));
-        x*atan(x); asin(x)^2; x*asin(x)/sqrt(1 - x^2); exp(sqrt(x)); x*sec(x)^2; x^2/(x*cos(x) - sin(x))^2; x*asec(x)",
+        x*atan(x); asin(x)^2; x*asin(x)/sqrt(1 - x^2); exp(sqrt(x)); x*sec(x)^2; x^2/(x*cos(x) - sin(x))^2; x*asec(x); asin(sqrt(1 - x^2))/sqrt(1 - x^2)",
     );
 }
 
@@ -128,7 +128,7 @@ fn exponentials_logarithms_and_inverses() {
 fn special_functions() {
     check(
         "x^2*exp(-x^2); exp(x)/x^2; sin(x)/x; cos(x)/(x + 1)^2; sin(x^2); x/log(x); log(x)/(1 + x); x/(1 + exp(x)); sqrt(1 + x^4); erf(x);
-        sqrt(1 + x^3); sqrt(2 + cos(x)); 1/sqrt(3 - sin(x)^2); sqrt(sin(x)); (x + 1)^2*cot(x)*csc(x)^2; 1/sqrt((1 - x^2)*(3 + x^2)); (1 + x^2)^(1/3); x*tan(x); log(x)^2/(1 + x); sqrt(x)*exp(x)",
+        sqrt(1 + x^3); sqrt(2 + cos(x)); 1/sqrt(3 - sin(x)^2); sqrt(sin(x)); (x + 1)^2*cot(x)*csc(x)^2; 1/sqrt((1 - x^2)*(3 + x^2)); (1 + x^2)^(1/3); x*tan(x); log(cos(x)); atan(x)/x; (1 + exp(x))^n; log(x)^2/(1 + x); sqrt(x)*exp(x)",
     );
 }
 

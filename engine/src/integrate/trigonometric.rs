@@ -326,6 +326,13 @@ impl Integrator<'_> {
             else {
                 return node.clone();
             };
+            // Above 1 the integral is not real beyond the first stretch, which the arcsine never leaves.
+            if args
+                .last()
+                .is_some_and(|m| self.context.signs(&(m - 1)).is_nonnegative())
+            {
+                return node.clone();
+            }
             let plain: Vec<Expr> = args
                 .iter()
                 .map(|arg| arg.replace_all(&amplitudes))
