@@ -87,7 +87,7 @@ proc same_components(list ours, ideal a) {
   return(n == size(ours) && n == size(theirs) && same(meet, a)); }
 """
 
-JUDGE_SECONDS = 60
+JUDGE_SECONDS = 20
 
 
 @dataclass
@@ -106,7 +106,7 @@ class Problem:
 
 
 def polynomial(rng: random.Random, names: list[str], degree: int, graded: bool) -> str:
-    terms = []
+    terms: list[str] = []
     for _ in range(rng.randint(1, 3)):
         size = degree if graded or not terms else rng.randint(0, degree)
         coefficient = f"({rng.choice([-3, -2, -1, 1, 1, 2, 5])})"

@@ -110,6 +110,7 @@ impl<'a> Run<'a> {
             }
             let (mut rest, more) = self.divider.reduce(sum, &self.members)?;
             if !rest.is_empty() {
+                self.divider.spend(self.members.len() as u64)?;
                 taken.extend(more);
                 let scale = self.divider.make_monic(&mut rest);
                 let sugar = rest

@@ -7,50 +7,58 @@ use veracas_numeric::{Budget, Exhausted, Rational};
 
 use crate::poly::{Monomial, Poly};
 
-/// `numerator / (1 - T)^poles`, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HilbertSeries {
-    pub numerator: Poly,
+    /// Over `(1 - T)^vars`. It stays sparse, as it would not in lowest terms.
+    unreduced: Poly,
+    vars: usize,
+    /// The order of the pole at 1.
     pub poles: usize,
+    /// The coefficients in powers of `1 - T`, from the first that is not zero up to the constant.
+    expansion: Vec<Rational>,
 }
 
 impl HilbertSeries {
     /// Of the quotient of a ring in `vars` variables by these monomials.
     pub fn of(monomials: &[Monomial], vars: usize, budget: &Budget) -> Result<Self, Exhausted> {
-        let mut numerator = numerator(monomials.to_vec(), budget)?;
-        let mut poles = if numerator.is_zero() { 0 } else { vars };
-        while poles > 0 && at_one(&numerator).is_zero() {
-            numerator = numerator.over(&(Poly::one() - power(1)), budget)?;
-            poles -= 1;
-        }
-        Ok(Self { numerator, poles })
-    }
-
-    /// The Krull dimension: -1 for the zero ring.
-    pub fn dimension(&self) -> i64 {
-        if self.numerator.is_zero() {
-            -1
-        } else {
-            self.poles as i64
-        }
-    }
-
-    pub fn degree(&self) -> Rational {
-        at_one(&self.numerator)
-    }
-
-    /// Its values at large integers are the coefficients of the series.
-    pub fn polynomial(&self, budget: &Budget) -> Result<Poly, Exhausted> {
-        // With numerator = Σ e_k (1 - T)^k, the polynomial is Σ e_k binomial(T + d - k - 1, d - k - 1).
-        let mut weights = Vec::new();
-        let mut derivative = self.numerator.clone();
-        for k in 1..=self.poles {
+        let unreduced = numerator(monomials.to_vec(), budget)?;
+        let (mut derivative, mut expansion) = (unreduced.clone(), Vec::new());
+        for k in 1..=vars + 1 {
             budget.poll()?;
-            weights.push(at_one(&derivative));
+            expansion.extend(
+                Some(at_one(&derivative)).filter(|c| !c.is_zero() || !expansion.is_empty()),
+            );
             derivative = derivative
                 .derivative(0)
                 .scale(&(Rational::NEG_ONE / Rational::from(k)));
         }
+        Ok(Self {
+            unreduced,
+            vars,
+            poles: expansion.len().saturating_sub(1),
+            expansion,
+        })
+    }
+
+    /// Over `(1 - T)^poles`.
+    pub fn numerator(&self, budget: &Budget) -> Result<Poly, Exhausted> {
+        let pole = Poly::one() - power(1);
+        (self.poles..self.vars).try_fold(self.unreduced.clone(), |rest, _| rest.over(&pole, budget))
+    }
+
+    /// The Krull dimension: -1 for the zero ring.
+    pub fn dimension(&self) -> i64 {
+        self.expansion.len() as i64 - 1
+    }
+
+    pub fn degree(&self) -> Rational {
+        self.expansion.first().cloned().unwrap_or_default()
+    }
+
+    /// Its values at large integers are the coefficients of the series.
+    pub fn polynomial(&self, budget: &Budget) -> Result<Poly, Exhausted> {
+        // A pole of order k + 1 gives binomial(T + k, k).
+        let weights = &self.expansion[..self.poles];
         let (mut sum, mut binomial) = (Poly::zero(), Poly::one());
         for (k, weight) in (1_usize..).zip(weights.iter().rev()) {
             sum = sum + binomial.scale(weight);

@@ -10,7 +10,7 @@ use super::{Audit, EXACT_WORK, Outcome, dot, products};
 use crate::check::Checked;
 
 /// A module is written with a variable for each generator, which suits only a small rank.
-const MAX_RANK: usize = 24;
+const MAX_RANK: usize = 16;
 
 impl Audit<'_> {
     /// If the ideal is not homogeneous, `maps` resolve its homogenisation by one more variable.

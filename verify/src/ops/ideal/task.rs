@@ -175,7 +175,11 @@ impl Task<'_> {
             IdealOp::HilbertPolynomial => show(&series.polynomial(ring.budget)?)
                 .map(|(shown, p)| (shown, Invariant::Polynomial(p)))?,
             _ => {
-                let shown = self.call.show(&fraction(&series, &in_t))?;
+                let shown = self.call.show(&fraction(
+                    &series.numerator(ring.budget)?,
+                    series.poles,
+                    &in_t,
+                ))?;
                 let (numerator, denominator) = match shown.syntax.node() {
                     Node::Product(factors) if factors.len() == 2 && factors[1].divides => {
                         (in_t.read(&factors[0].value)?, in_t.read(&factors[1].value)?)
@@ -314,13 +318,13 @@ impl Task<'_> {
 }
 
 /// With the numerator's terms ascending, as those of a series do.
-fn fraction(series: &HilbertSeries, in_t: &Notation) -> Syntax {
-    let mut numerator = in_t.write(&series.numerator);
+fn fraction(numerator: &Poly, poles: usize, in_t: &Notation) -> Syntax {
+    let mut numerator = in_t.write(numerator);
     if let Node::Sum(terms) = numerator.node() {
         numerator = Node::Sum(terms.iter().rev().cloned().collect()).into();
     }
     let pole = Syntax::integer(1) - Syntax::variable("T");
-    match series.poles {
+    match poles {
         0 => numerator,
         1 => numerator / pole,
         poles => numerator / pole.pow(Syntax::integer(poles as i64)),

@@ -97,6 +97,7 @@ fn operations() {
 fn invariants() {
     check(Dimension, CUBIC, "2");
     check(Degree, CUBIC, "3");
+    check(Degree, "x^100000000 - 1", "100000000");
     check(HilbertSeries, CUBIC, "(1 + 2*T)/(1 - T)^2");
     check(HilbertPolynomial, CUBIC, "3*T + 1");
     check(HilbertPolynomial, QUARTIC, "4*T + 1");
