@@ -17,7 +17,6 @@ mod represent;
 mod series;
 mod solve;
 mod solve_ode;
-mod solve_ode;
 mod sum;
 mod truth_table;
 mod verify_claim;
