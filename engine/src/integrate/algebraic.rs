@@ -10,7 +10,8 @@ use veracas_numeric::{Integer, Rational};
 use veracas_parser::Name;
 
 use super::reduction::X;
-use super::search::{Found, Integrator, as_radical, is_polynomial, is_rational, need, partition};
+use super::search::{Found, Integrator, need};
+use super::shapes::{as_radical, is_polynomial, is_rational, partition};
 use crate::poly::Poly;
 use crate::rational::Kernels;
 use crate::{Expr, Signs, Stop};
@@ -255,7 +256,11 @@ impl Integrator<'_> {
         let powers: Vec<usize> = (0..=degree)
             .filter(|&power| !coefficients[power].is_zero())
             .collect();
-        let is_period = |step: &usize| powers.iter().all(|power| (power - powers[0]) % step == 0);
+        let is_period = |step: &usize| {
+            powers
+                .iter()
+                .all(|power| (power - powers[0]).is_multiple_of(*step))
+        };
         let mut found: Vec<Expr> = (2..=degree)
             .rev()
             .filter(is_period)

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use veracas_numeric::Budget;
 use veracas_parser::Name;
 
-use super::search::{Found, Integrator, is_rational, need};
+use super::search::{Found, Integrator, need};
+use super::shapes::is_rational;
 use crate::poly::{Monomial, Poly, RationalFunction};
 use crate::rational::{Kernels, as_root};
 use crate::rewrite::angles::CIRCULAR;

@@ -220,7 +220,7 @@ impl Integrator<'_> {
 
     /// Some square root, with even powers taken out as they are.
     fn root_of_square(&self, square: &Expr) -> Result<Expr, Stop> {
-        let (even, rest) = super::search::partition(square, |factor| {
+        let (even, rest) = super::shapes::partition(square, |factor| {
             factor
                 .as_power()
                 .1

@@ -3,7 +3,8 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, common_measure, is_rational, need, nodes_with, partition};
+use super::search::{Found, Integrator, need};
+use super::shapes::{common_measure, is_rational, nodes_with, partition};
 use crate::rewrite::hyperbolic_to_exp;
 use crate::{Context, Expr, Kind, Signs, Stop, rational};
 

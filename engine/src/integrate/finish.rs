@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use veracas_numeric::Field;
 use veracas_parser::{Function, Name};
 
-use super::search::{as_radical, is_rational, nodes_with, partition};
+use super::shapes::{as_radical, is_rational, nodes_with, partition};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::simplify::{cost, is_too_big, refine};
 use crate::zero::prove_zero;

@@ -6,7 +6,8 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, is_rational, need, partition};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_rational, partition};
 use crate::{Expr, Stop, rational};
 
 /// `(x - root)^exponent`.

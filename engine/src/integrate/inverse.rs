@@ -6,9 +6,8 @@ use veracas_numeric::Field;
 use veracas_parser::Function::{self, *};
 use veracas_parser::Name;
 
-use super::search::{
-    Found, Integrator, as_radical, is_rational, need, nodes_with, partition, rewrite,
-};
+use super::search::{Found, Integrator, need};
+use super::shapes::{as_radical, is_rational, nodes_with, partition, rewrite};
 use crate::rewrite::angles::{CIRCULAR, Family, HYPERBOLIC};
 use crate::{Expr, Signs, Stop};
 

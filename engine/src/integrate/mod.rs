@@ -23,6 +23,7 @@ mod rewriting;
 mod roots;
 mod samples;
 mod search;
+mod shapes;
 mod stepwise;
 mod substitution;
 mod table;

@@ -4,7 +4,8 @@ use veracas_parser::Function::{self, *};
 use veracas_parser::Name;
 
 use super::inverse::is_inverse;
-use super::search::{Found, Integrator, is_polynomial, is_rational, need, nodes_with, partition};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_polynomial, is_rational, nodes_with, partition};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::{Expr, Kind, Stop, rational};
 

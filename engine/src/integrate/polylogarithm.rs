@@ -5,7 +5,8 @@ use veracas_parser::Function::{Log, Polylog};
 use veracas_parser::Name;
 
 use super::exponential::InExponential;
-use super::search::{Found, Integrator, is_polynomial, is_rational, need, partition};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_polynomial, is_rational, partition};
 use crate::{Expr, Kind, Signs, Stop, rational};
 
 fn polylog(order: impl Into<Expr>, z: &Expr) -> Expr {

@@ -6,7 +6,8 @@ use veracas_parser::{Function, Name};
 
 use super::algebraic::Curve;
 use super::reduction::X;
-use super::search::{Found, Integrator, as_radical, need};
+use super::search::{Found, Integrator, need};
+use super::shapes::as_radical;
 use crate::rational::fraction_in;
 use crate::{Expr, Stop};
 

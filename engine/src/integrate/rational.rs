@@ -4,7 +4,8 @@
 use veracas_parser::{Function, Name};
 
 use super::reduction::X;
-use super::search::{Found, Integrator, is_polynomial, is_rational, need};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_polynomial, is_rational};
 use super::table::power_integral;
 use crate::poly::{Poly, RationalFunction};
 use crate::rational::{Kernels, fraction_in};

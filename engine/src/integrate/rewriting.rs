@@ -2,9 +2,9 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{
-    Found, Integrator, as_radical, is_of_waves, is_polynomial, is_rational, need, nodes_with,
-    partition, rewrite,
+use super::search::{Found, Integrator, need};
+use super::shapes::{
+    as_radical, is_of_waves, is_polynomial, is_rational, nodes_with, partition, rewrite,
 };
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::rewrite::hyperbolic_to_exp;

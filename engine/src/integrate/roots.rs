@@ -3,7 +3,8 @@
 use veracas_numeric::Rational;
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, as_radical, is_rational, need, nodes_with, rewrite};
+use super::search::{Found, Integrator, need};
+use super::shapes::{as_radical, is_rational, nodes_with, rewrite};
 use crate::rational::{Kernels, numerator_denominator};
 use crate::{Expr, Signs, Stop};
 

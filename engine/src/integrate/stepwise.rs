@@ -3,7 +3,8 @@
 
 use veracas_parser::{Function, Name, Relation};
 
-use super::search::{Found, Integrator, is_rational, need, nodes_with};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_rational, nodes_with};
 use crate::{Expr, Kind, Signs};
 
 /// Whether it has a jump that no method here can remove.

@@ -3,10 +3,8 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{
-    Found, Integrator, common_measure, is_polynomial, is_rational, need, nodes_with, partition,
-    rewrite,
-};
+use super::search::{Found, Integrator, need};
+use super::shapes::{common_measure, is_polynomial, is_rational, nodes_with, partition, rewrite};
 use super::table::power_integral;
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 

@@ -3,9 +3,9 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{
-    Found, Integrator, as_radical, common_measure, is_polynomial, is_rational, need, nodes_with,
-    partition, rewrite,
+use super::search::{Found, Integrator, need};
+use super::shapes::{
+    as_radical, common_measure, is_polynomial, is_rational, nodes_with, partition, rewrite,
 };
 use crate::poly::{Poly, RationalFunction};
 use crate::rational::Kernels;

@@ -2,7 +2,8 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, is_polynomial, is_rational, need, partition};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_polynomial, is_rational, partition};
 use crate::rewrite::angles::{CIRCULAR, Family, HYPERBOLIC};
 use crate::{Expr, rational};
 

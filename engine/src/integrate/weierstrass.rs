@@ -3,7 +3,8 @@
 
 use veracas_parser::{Function, Name};
 
-use super::search::{Found, Integrator, is_rational, need, rewrite};
+use super::search::{Found, Integrator, need};
+use super::shapes::{is_rational, rewrite};
 use super::trigonometric::Circular;
 use crate::rewrite::angles::{CIRCULAR, Family};
 use crate::{Expr, Signs, Stop};

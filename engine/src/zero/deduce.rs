@@ -17,7 +17,10 @@ const HIGHEST_DEGREE_TO_ISOLATE: u32 = 24;
 /// An angle is looked for within this many quarter turns of zero.
 const QUARTER_TURNS: i64 = 4;
 
-impl Tower<'_> {
+/// Signs that an atom may have, found within a depth.
+type Method<'a> = fn(&mut Tower<'a>, Atom, u32) -> Step<Signs>;
+
+impl<'a> Tower<'a> {
     /// `depth` bounds how many further signs one sign may be made to depend on, in a chain.
     pub fn deduced_signs(&mut self, value: &Value, depth: u32) -> Step<Signs> {
         let factored = self.factorise(value)?;
@@ -30,7 +33,7 @@ impl Tower<'_> {
     /// Narrows the recorded signs of `atom`.
     pub fn deduce(&mut self, atom: Atom, depth: u32) -> Step<()> {
         self.update_by_terms(atom)?;
-        let methods: [fn(&mut Self, Atom, u32) -> Step<Signs>; 7] = [
+        let methods: [Method<'a>; 7] = [
             Self::signs_as_constant,
             Self::signs_as_linear,
             Self::signs_on_line,

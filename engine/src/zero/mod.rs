@@ -10,6 +10,7 @@ mod constants;
 mod deduce;
 mod definitions;
 mod evaluate;
+mod expansion;
 mod exponentials;
 mod facts;
 mod hypergeometric;
