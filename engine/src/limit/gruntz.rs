@@ -303,7 +303,7 @@ impl<'a> Scale<'a> {
     }
 
     /// The sign that it has from some point on.
-    pub(super) fn sign(&mut self, expr: &Expr) -> Result<Ordering, Stop> {
+    pub fn sign(&mut self, expr: &Expr) -> Result<Ordering, Stop> {
         let constant = self.constant(expr)?;
         self.compare(&constant, &Expr::zero())
     }

@@ -94,6 +94,18 @@ impl<'s, 'a> Expander<'s, 'a> {
     }
 
     fn exponential(&mut self, exponent: Series) -> Step<Series> {
+        let exponent = self.settled(exponent)?;
+        if let Some((first, coefficient)) = exponent.terms.first()
+            && self.var_power < 0
+            && self.scale.compare(first, &Expr::zero())?.is_lt()
+            && self.scale.sign(coefficient)?.is_lt()
+        {
+            // It is smaller than every power.
+            return Ok(Series {
+                terms: Vec::new(),
+                order: Some(self.length.into()),
+            });
+        }
         let (slow, small) = self.split_constant(exponent)?;
         let mut power = Expr::zero();
         if self.var_power <= 0 && slow.contains(&self.scale.var) {

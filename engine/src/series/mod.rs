@@ -63,11 +63,7 @@ pub fn expansion(
         )
     };
     let (last, next) = (Rational::from(order), Rational::from(order + 1));
-    let rational = |exponent: &Expr| {
-        exponent.as_rational().cloned().ok_or_else(|| {
-            Stop::unsupported("it has a power whose exponent is not a rational number")
-        })
-    };
+    let rational = |exponent: &Expr| exponent.as_rational().cloned().ok_or_else(irrational_power);
     let unknown = series.order.as_ref().map(rational).transpose()?;
     let mut remainder = unknown.map(|unknown| (unknown.min(next.clone()), Expr::one()));
     let mut terms = Vec::new();
@@ -99,6 +95,10 @@ pub fn expansion(
     ))
 }
 
+fn irrational_power() -> Stop {
+    Stop::unsupported("it has a power whose exponent is not a rational number")
+}
+
 fn shortest(coefficient: Expr, context: &Context) -> Result<Expr, Stop> {
     if coefficient.is_constant() || is_too_big(&coefficient) {
         return Ok(coefficient);
@@ -122,6 +122,9 @@ fn long_enough(prepared: &Expr, order: i64, scale: &mut Scale) -> Result<Series,
                 let Some(reached) = series.order.clone() else {
                     return Ok(series);
                 };
+                if !reached.is_number() {
+                    return Err(irrational_power());
+                }
                 if scale.compare(&reached, &(order + 1).into())?.is_gt() {
                     return Ok(series);
                 }

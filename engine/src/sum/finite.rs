@@ -7,10 +7,21 @@ use super::term::{Piece, Ratio, Wave, pieces, shifted, split};
 use super::{Summer, not_found};
 use crate::rational::{Kernels, factor};
 use crate::simplify::cost;
-use crate::{Expr, Stop, distribute, expand, simplify};
+use crate::{Expr, Kind, Stop, distribute, expand, simplify};
 
 /// Terms of a telescoping sum are at most this far apart.
 const WIDEST_GAP: i64 = 4;
+
+/// Writes `2^(k + 1)` as `2*2^k`.
+fn without_offsets(expr: &Expr) -> Expr {
+    expr.transform(|node| match node.kind() {
+        Kind::Pow(base, by) if base.is_number() && by.is_sum() => {
+            let (offset, rest) = by.split_offset();
+            base.pow(offset) * base.pow(rest)
+        }
+        _ => node.clone(),
+    })
+}
 
 impl Summer<'_> {
     pub(super) fn finite(&self, term: &Expr, from: &Expr, to: &Expr) -> Result<Expr, Stop> {
@@ -116,11 +127,10 @@ impl Summer<'_> {
 
     /// The `gap` for which `later` is `earlier` at `k + gap`.
     pub(super) fn gap_between(&self, earlier: &Expr, later: &Expr) -> Result<Option<i64>, Stop> {
-        let later = expand(later, &self.context)?;
+        let plain = |expr: &Expr| expand(&without_offsets(expr), &self.context);
+        let later = plain(later)?;
         for gap in -WIDEST_GAP..=WIDEST_GAP {
-            if Stop::attempt(expand(&shifted(earlier, &self.k, gap), &self.context))?.as_ref()
-                == Some(&later)
-            {
+            if Stop::attempt(plain(&shifted(earlier, &self.k, gap)))?.as_ref() == Some(&later) {
                 return Ok(Some(gap));
             }
         }

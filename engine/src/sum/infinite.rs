@@ -67,8 +67,16 @@ impl Summer<'_> {
             let ratio = Ratio::of(&inner.rest, k, context)?.ok_or_else(not_found)?;
             return Ok(wave.part_of(&self.by_generating_function(&inner, &ratio, from)?, context));
         }
-        if piece.rest == Expr::from(k).apply(Harmonic) {
+        let harmonic = Expr::from(k).apply(Harmonic);
+        if piece.rest == harmonic {
             return self.euler_sum(piece, from);
+        }
+        if piece.rest.factors().contains(&harmonic) {
+            // By Abel's summation; the far boundary term vanishes, since the series converges.
+            let other = split(&(&piece.rest / harmonic), k, piece.rational.clone());
+            let partial = self.certificate(&other)?.ok_or_else(not_found)? * other.rest;
+            let rest = self.infinite(&(&partial / k), &(from + 1))?;
+            return Ok(-partial.substitute(k, from) * from.apply(Harmonic) - rest);
         }
         self.dirichlet(piece, from)
     }

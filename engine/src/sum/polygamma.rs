@@ -2,13 +2,14 @@
 //!
 //! Reference: NIST DLMF, sections 5.4, 5.5 and 5.15.
 
-use veracas_parser::Function::{Cot, Digamma, Harmonic, Polygamma};
+use veracas_parser::Function::{Cot, Coth, Digamma, Harmonic, Polygamma};
 use veracas_parser::{Constant, Name, Side};
 
 use super::{Summer, not_found};
 use crate::poly::RationalFunction;
 use crate::rational::{coefficients, fraction_in};
 use crate::series::expansion;
+use crate::simplify::complex_parts;
 use crate::solve::polynomial_roots;
 use crate::{Expr, Stop, distribute, nth_derivative};
 
@@ -16,6 +17,9 @@ use crate::{Expr, Stop, distribute, nth_derivative};
 const LONGEST_SHIFT: i64 = 400;
 /// Gauss's formula is not used for a larger denominator.
 const FINEST_FRACTION: i64 = 12;
+
+/// A formula in larger roots, such as Cardano's, says less than its digits.
+const LARGEST_ROOT: usize = 32;
 
 /// `coefficient/(k + offset)^power`.
 #[derive(Clone, Debug)]
@@ -71,7 +75,7 @@ impl Summer<'_> {
             }
             let slope = kernels.expr_of_fraction(&RationalFunction::from(part.base.derivative(0)));
             for (root, _) in polynomial_roots(&base, k, context)? {
-                if root.any(|part| part.binder().is_some()) {
+                if root.size() > LARGEST_ROOT || root.any(|part| part.binder().is_some()) {
                     return Err(not_found());
                 }
                 let terms = match power {
@@ -171,7 +175,8 @@ impl Summer<'_> {
                     let cotangent = (Expr::pi() * &t).apply(Cot) * Expr::pi();
                     let cotangent = nth_derivative(&cotangent, &t, order as u32, &self.context)?;
                     Expr::from(-1).pow(order)
-                        * (self.polygamma(order, other) + cotangent.substitute(&t, other))
+                        * (self.polygamma(order, other)
+                            + self.in_real_functions(&cotangent.substitute(&t, other))?)
                         + recurrence(order, &(1 - other), &argument)
                 }
                 None => {
@@ -183,6 +188,25 @@ impl Summer<'_> {
             terms.push(coefficient * value);
         }
         distribute(&Expr::add(terms).defined()?, &self.context)
+    }
+
+    /// Writes each cotangent of a complex number in functions of its two parts.
+    fn in_real_functions(&self, expr: &Expr) -> Result<Expr, Stop> {
+        expr.try_transform(|node| {
+            let Some(angle) = node.argument_of(Cot).filter(|angle| angle.has_i()) else {
+                return Ok(node.clone());
+            };
+            let Some((re, im)) = complex_parts(&distribute(angle, &self.context)?, &self.context)
+            else {
+                return Ok(node.clone());
+            };
+            let (re, twice) = (re * 2, &im * 2);
+            Ok(match re.cos().as_i64() {
+                Some(1) => -Expr::i() * im.apply(Coth),
+                Some(-1) => -Expr::i() * im.tanh(),
+                _ => (re.sin() - Expr::i() * twice.sinh()) / (twice.cosh() - re.cos()),
+            })
+        })
     }
 
     fn polygamma(&self, order: i64, x: &Expr) -> Expr {

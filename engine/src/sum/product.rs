@@ -1,6 +1,6 @@
 //! Products: each linear factor gives a quotient of gamma functions, and a power gives a sum.
 
-use veracas_parser::Function::Gamma;
+use veracas_parser::Function::{Cos, Gamma};
 
 use super::term::is_rational;
 use super::{Summer, Total, not_found};
@@ -22,7 +22,10 @@ struct Factors {
 impl Summer<'_> {
     fn factors(&self, term: &Expr) -> Result<Factors, Stop> {
         let (k, context) = (&self.k, &self.context.forgetting(&self.k));
-        let whole = if term.is_sum() {
+        let whole = if let Some(angle) = term.argument_of(Cos) {
+            // Viète's product telescopes in this form.
+            (angle * 2).sin() / angle.sin() / 2
+        } else if term.is_sum() {
             together(term, context)?
         } else {
             term.clone()

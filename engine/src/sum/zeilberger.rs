@@ -29,11 +29,13 @@ impl Summer<'_> {
             .into_iter()
             .find(|n| term.contains(n))
             .ok_or_else(not_found)?;
-        if let Some(step) = self.recurrence(piece, &ratio, &n)? {
+        if let Some((step, certificate)) = self.recurrence(piece, &ratio, &n)? {
             // The recurrence is homogeneous only if the range leaves out no term that is not zero.
             for (before, after) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
                 let (low, high) = (from - before, to + after);
-                if let Some(whole) = Stop::attempt(self.solved(&term, &step, &n, &low, &high))? {
+                if let Some(whole) =
+                    Stop::attempt(self.solved(&term, (&step, &Expr::zero()), &n, &low, &high))?
+                {
                     let end = |k: &Expr, count: i64| {
                         if count == 0 {
                             Expr::zero()
@@ -43,6 +45,11 @@ impl Summer<'_> {
                     };
                     return Ok(whole - end(&low, before) - end(&high, after));
                 }
+            }
+            let source = -(certificate * &piece.rest).substitute(&self.k, from);
+            if let Some(whole) = Stop::attempt(self.solved(&term, (&step, &source), &n, from, to))?
+            {
+                return Ok(whole);
             }
         }
         let last = ratio
@@ -56,8 +63,14 @@ impl Summer<'_> {
         Ok(self.by_generating_function(piece, &ratio, from)? - extra.sum::<Expr>())
     }
 
-    /// The ratio of the sum at `n + 1` to the sum at `n`, if the boundary terms vanish.
-    fn recurrence(&self, piece: &Piece, ratio: &Ratio, n: &Name) -> Result<Option<Expr>, Stop> {
+    /// The ratio of the sum at `n + 1` to the sum at `n`, if the boundary terms vanish; and
+    /// the certificate that gives those terms.
+    fn recurrence(
+        &self,
+        piece: &Piece,
+        ratio: &Ratio,
+        n: &Name,
+    ) -> Result<Option<(Expr, Expr)>, Stop> {
         let in_n = split(&piece.whole(), n, Expr::one());
         let Some(step) = Ratio::of(&in_n.rest, n, &self.context)? else {
             return Ok(None);
@@ -68,13 +81,14 @@ impl Summer<'_> {
         }
         let rationals = [step * &piece.rational, piece.rational.clone()];
         let found = telescope(&ratio.to_expr(&self.k), &rationals, &self.k, &self.context)?;
-        Ok(found.map(|found| -&found.multipliers[0]))
+        Ok(found.map(|found| (-&found.multipliers[0], found.certificate)))
     }
 
+    /// The solution of `S(n + 1) = step*S(n) + source`, if the sum written out obeys that.
     fn solved(
         &self,
         term: &Expr,
-        step: &Expr,
+        (step, source): (&Expr, &Expr),
         n: &Name,
         from: &Expr,
         to: &Expr,
@@ -101,19 +115,22 @@ impl Summer<'_> {
             };
             let mut expected = initial.clone();
             for value in start..start + TRIALS {
-                expected *= at(&step, value);
+                expected = expected * at(&step, value) + at(source, value);
                 let gap = written(value + 1)? - &expected;
                 if prove_zero(&gap, &self.context)?.is_none() {
                     continue 'starts;
                 }
             }
             let inner = Summer::new(&"%j".into(), &self.context);
-            let product = inner.finite_product(
-                &step.substitute(n, &(&inner.k).into()),
-                &start.into(),
-                &(Expr::from(n) - 1),
+            let (j, first, last) = (Expr::from(&inner.k), Expr::from(start), Expr::from(n) - 1);
+            let product = inner.finite_product(&step.substitute(n, &j), &first, &last)?;
+            let gain = simplify(
+                &(source.substitute(n, &j) / product.substitute(n, &(&j + 1))),
+                &inner.context,
             )?;
-            return Ok(simplify(&initial, &self.context)? * product);
+            return Ok((simplify(&initial, &self.context)?
+                + inner.finite(&gain, &first, &last)?)
+                * product);
         }
         Err(not_found())
     }

@@ -1,5 +1,5 @@
-//! The values of limits and infinite sums that a verdict rests on. They are checked numerically, so
-//! what holds with them is supported, and not proved.
+//! The values of limits and sums that a verdict rests on. Most are checked numerically, and
+//! what holds with those is supported, and not proved.
 
 use veracas_parser::{Node, Syntax};
 
@@ -7,6 +7,8 @@ use super::{Derivation, Judgement, Verdict, listed};
 use crate::call::Call;
 use crate::check::Checked;
 use crate::claim::Ruling;
+use crate::report::Level;
+use crate::setting::Setting;
 
 /// A summary names at most this many of them.
 const MOST_NAMED: usize = 2;
@@ -26,12 +28,19 @@ pub(crate) struct Grounds {
     /// Clauses: "`limit(sin(x)/x, x, 0)` is 1".
     pub facts: Vec<String>,
     pub conditions: Vec<Syntax>,
+    /// What a replaced sum implied of its bounds.
+    pub understood: Vec<Syntax>,
+    is_estimated: bool,
     digits: Option<usize>,
 }
 
 impl Grounds {
     pub fn add(&mut self, checked: Checked, conditions: Vec<Syntax>) {
-        let digits = checked.into_result().ok().and_then(|check| check.digits);
+        let check = checked.into_result().ok();
+        self.is_estimated |= check
+            .as_ref()
+            .is_none_or(|check| check.level != Level::Proved);
+        let digits = check.and_then(|check| check.digits);
         self.digits = self.digits.into_iter().chain(digits).min();
         for condition in conditions {
             if !self.conditions.contains(&condition) {
@@ -40,8 +49,15 @@ impl Grounds {
         }
     }
 
+    /// The setting in which the values hold.
+    pub fn setting<'a>(&self, setting: &Setting<'a>) -> Setting<'a> {
+        setting
+            .assuming(&self.conditions)
+            .assuming(&self.understood)
+    }
+
     fn weaken(&self, ruling: &mut Ruling) {
-        if matches!(ruling, Ruling::Proved(_)) {
+        if self.is_estimated && matches!(ruling, Ruling::Proved(_)) {
             *ruling = Ruling::Supported {
                 points: 1,
                 digits: self.digits,
@@ -65,7 +81,9 @@ impl Grounds {
             ..=MOST_NAMED => format!("; {}", self.facts.join(", and ")),
             _ => "; its limits and sums were worked out first".to_owned(),
         };
-        *summary += " (checked numerically, not proved)";
+        if self.is_estimated {
+            *summary += " (checked numerically, not proved)";
+        }
     }
 
     pub fn under(&self, mut judgement: Judgement, call: &Call) -> Judgement {

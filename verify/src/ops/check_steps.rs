@@ -91,7 +91,7 @@ impl Operation for CheckSteps {
             &setting,
             call,
         )?;
-        let setting = setting.assuming(&grounds.conditions);
+        let setting = grounds.setting(&setting);
         let mut derivation = Derivation::judge(&members, &steps.traps, call, &setting)?;
         let pairs = members.iter().zip(&steps.members);
         let is_changed: Vec<bool> = pairs.map(|(new, old)| new.syntax != old.syntax).collect();

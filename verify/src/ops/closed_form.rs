@@ -237,7 +237,7 @@ pub(super) fn carried_out(
     }
 }
 
-/// Replaces the limits and the infinite sums in the parts of a claim. One that is not found, or
+/// Replaces the limits and the sums in the parts of a claim. One that is not found, or
 /// fails its check, stays, and leaves the claim undecided.
 pub(super) fn settle<'s>(
     parts: impl IntoIterator<Item = &'s mut Syntax>,
@@ -259,15 +259,54 @@ struct Settler {
     known: Vec<(Syntax, Syntax)>,
 }
 
+fn has_free_bounds(node: &Node) -> bool {
+    matches!(node, Node::Iterated { from, to, .. } if !(from.variables().is_empty() && to.variables().is_empty()))
+}
+
 impl Settler {
+    /// Its formula, if that needs no conditions. Otherwise the sum stays, and is sampled.
+    fn finite_sum(
+        &mut self,
+        sum: &Syntax,
+        setting: &Setting,
+        call: &mut Call,
+    ) -> Result<Syntax, Refusal> {
+        let found = match closed_form(sum, setting, call) {
+            Err(Refusal::Declined(_) | Refusal::Invalid(_)) => None,
+            found => found?.filter(|found| found.checked.passed() && found.conditions.is_empty()),
+        };
+        let (
+            Some(ClosedForm {
+                value: Some(shown),
+                checked,
+                ..
+            }),
+            Node::Iterated { from, to, .. },
+        ) = (found, sum.node())
+        else {
+            return Ok(sum.clone());
+        };
+        self.grounds
+            .understood
+            .extend(super::sum::sensible_bounds(from, to));
+        self.grounds
+            .facts
+            .push(format!("`{}` is {}", brief(sum), brief(&shown.syntax)));
+        self.grounds.add(checked, Vec::new());
+        Ok(shown.syntax)
+    }
+
     fn visit(
         &mut self,
         syntax: &Syntax,
         setting: &Setting,
         call: &mut Call,
     ) -> Result<Syntax, Refusal> {
-        if !syntax.any(is_infinite) {
+        if !syntax.any(|node| is_infinite(node) || has_free_bounds(node)) {
             return Ok(syntax.clone());
+        }
+        if has_free_bounds(syntax.node()) && !is_infinite(syntax.node()) {
+            return self.finite_sum(syntax, setting, call);
         }
         if !is_infinite(syntax.node()) {
             // Under a binder or in one piece, a value's conditions would not be those of the whole.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::Expr;
 use veracas_engine::limit::{self, limit_with_conditions};
-use veracas_parser::{Name, Node, NumberSet, Relation, Side, Syntax};
+use veracas_parser::{Function, Name, Node, NumberSet, Relation, Side, Syntax};
 
 use super::closed_form::{ClosedForm, conditions_of, require_number, within};
 use crate::answer::{Answer, Refusal};
@@ -143,6 +143,9 @@ fn needs_integers(body: &Syntax, var: &Name) -> bool {
             matches!(leading.node(), Node::Negate(_))
                 && !base.mentions(var)
                 && exponent.mentions(var)
+        }
+        Node::Call(Function::Fibonacci | Function::Lucas | Function::Factorial2, args) => {
+            args[0].mentions(var)
         }
         Node::Iterated { from, to, .. } => from.mentions(var) || to.mentions(var),
         _ => false,

@@ -10,6 +10,8 @@ mod export;
 mod ideal;
 mod integrate;
 mod limit;
+#[cfg(test)]
+mod limit_tests;
 mod matrix;
 mod number_theory;
 mod parse;

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::sum::{Total, total};
 use veracas_engine::{Expr, Stop, simplify};
+use veracas_numeric::Field;
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
 
@@ -15,7 +16,7 @@ use crate::check::approach::{self, Endless, infinite_sign};
 use crate::check::{self, Checked};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
-use crate::setting::Setting;
+use crate::setting::{Setting, mentions_complex};
 use crate::{number, worker};
 
 /// Up to this many terms are written out; more only if they add up to a number, or have no formula.
@@ -216,6 +217,19 @@ fn integer(syntax: Syntax) -> Syntax {
     Node::In(syntax, Node::NumberSet(NumberSet::Integers).into()).into()
 }
 
+/// What goes without saying of finite bounds: their variables are integers, and they do not cross.
+pub(super) fn sensible_bounds(from: &Syntax, to: &Syntax) -> Vec<Syntax> {
+    let names = from.variables().into_iter().chain(to.variables());
+    let mut facts: Vec<Syntax> = names.map(|name| integer(Syntax::variable(name))).collect();
+    if !facts.is_empty() && infinite_sign(to).is_none() {
+        facts.push(
+            to.clone()
+                .compare(Relation::GreaterEqual, from.clone() - Syntax::integer(1)),
+        );
+    }
+    facts
+}
+
 fn attempt(
     term: &Syntax,
     range: &Range,
@@ -248,21 +262,13 @@ fn attempt(
     }
     let mut setting = setting.clone();
     setting.assumptions.retain(|formula| !formula.mentions(var));
-    let bounds = from.variables().into_iter().chain(to.variables());
-    setting = setting.assuming(&Vec::from_iter(
-        bounds.map(|name| integer(Syntax::variable(name))),
-    ));
+    setting = setting.assuming(&sensible_bounds(&from, &to));
     let mut inside = vec![
         integer(k.clone()),
         k.clone().compare(Relation::GreaterEqual, from.clone()),
     ];
     if !high.has_infinity() {
         inside.push(k.compare(Relation::LessEqual, to.clone()));
-        if count.is_none() {
-            setting = setting.assuming(&[to
-                .clone()
-                .compare(Relation::GreaterEqual, (&low - 1).to_syntax())]);
-        }
     }
     let inner = within(term, var, &inside, &setting, call)?;
     let (term, setting) = (&inner.syntax, setting.assuming(&inner.conditions));
@@ -415,6 +421,15 @@ fn infinite(
             )
         }
     };
+    let field = if value
+        .as_ref()
+        .is_some_and(|value| mentions_complex(&value.syntax))
+    {
+        Field::Complex
+    } else {
+        setting.field
+    };
+    let setting = &setting.over(field);
     let conditions = conditions_of(
         value.as_ref().map(|value| &value.syntax),
         assumed,
@@ -503,6 +518,11 @@ fn symbolic(
         return Err(Refusal::Declined("No closed form was found.".into()));
     };
     let value = call.show(&value.to_syntax())?;
+    let setting = &if mentions_complex(&value.syntax) {
+        setting.over(Field::Complex)
+    } else {
+        setting.clone()
+    };
     let (checked, assumed) = check::partial_sums(&range.over(term), &value.syntax, setting)?;
     let conditions = conditions_of(Some(&value.syntax), assumed, range.var, setting)?;
     Ok(ClosedForm {

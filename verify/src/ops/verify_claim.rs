@@ -64,7 +64,7 @@ impl Operation for VerifyClaim {
             ));
         }
         let grounds = settle([&mut claim.syntax], &setting, call)?;
-        let setting = setting.assuming(&grounds.conditions);
+        let setting = grounds.setting(&setting);
         let judgement = judge_statement(&claim.syntax, self.strict, call, &setting)?;
         if judgement.is_refuted() {
             let traps: Vec<_> = claim.traps.iter().collect();

@@ -78,7 +78,7 @@ impl Operation for VerifyEqual {
         let ([mut left, mut right, absolute, relative], setting) =
             call.read_as_written(arguments, &bound)?;
         let grounds = settle([&mut left.syntax, &mut right.syntax], &setting, call)?;
-        let setting = setting.assuming(&grounds.conditions);
+        let setting = grounds.setting(&setting);
         let mut step = Comparison {
             strict: self.strict,
             tolerance: tolerance("tolerance", &absolute, &setting)?,

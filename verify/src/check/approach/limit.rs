@@ -9,7 +9,7 @@ use crate::check::Checked;
 use crate::setting::Setting;
 
 /// Pairs of depths. The later ones are for what converges slowly, such as `1/log(x)`.
-const DEEP: [[u32; 2]; 3] = [[128, 256], [256, 1024], [1 << 12, 1 << 18]];
+const DEEP: [[u32; 2]; 3] = [[48, 96], [256, 1024], [1 << 12, 1 << 18]];
 /// For towers of exponentials, which cannot be evaluated further out.
 const SHALLOW: [[u32; 2]; 7] = [[16, 32], [8, 11], [6, 8], [4, 6], [3, 4], [2, 3], [1, 2]];
 /// In bits: a fall that settles it, and the least that counts at the deepest pair.
@@ -46,8 +46,9 @@ pub(crate) fn tends_to(
                 let mut verdict = None;
                 for depths in DEEP.into_iter().chain(SHALLOW) {
                     let is_shallow = depths[0] < DEEP[0][0];
-                    if is_shallow && verdict.is_some() {
-                        break;
+                    // What has no values at the first pair has none deeper.
+                    if depths != DEEP[0] && is_shallow == verdict.is_some() {
+                        continue;
                     }
                     let Some(near) = distance(&path, sample, depths[1], sign.is_some())? else {
                         continue;

@@ -26,6 +26,8 @@ const SAMPLES: usize = 3;
 /// Deeper than this, a point is a ball and not a rational, and nothing may cancel.
 const DEEPEST_EXACT: u32 = 2048;
 
+const MOST_COSTLY_BITS: usize = 1_100;
+
 /// The way a variable tends to a point.
 #[derive(Clone)]
 pub(crate) struct Approach {
@@ -82,7 +84,7 @@ impl Approach {
 }
 
 /// An unknown function of one argument is tried as `exp(u/2) + sin(u)/3`.
-fn with_examples(syntax: &Syntax) -> Syntax {
+pub(super) fn with_examples(syntax: &Syntax) -> Syntax {
     rewrite(syntax, &mut |part| match part.node() {
         Node::Unknown { primes, args, .. } if args.len() == 1 => {
             let (number, count) = (Syntax::integer, i64::from(*primes));
@@ -102,6 +104,8 @@ struct Path<'a> {
     place: Tape,
     tape: Tape,
     names: Vec<Name>,
+    /// It has special functions, which are slow at high precision.
+    is_costly: bool,
     samples: Vec<Vec<Value>>,
     setting: &'a Setting<'a>,
 }
@@ -138,6 +142,7 @@ impl<'a> Path<'a> {
             tape: Tape::compile(&roots, &names, setting.budget)?,
             samples: parameter_points(&others, conditions, CANDIDATES, setting)?,
             names,
+            is_costly: roots.iter().any(|root| root.any(|node| matches!(node, Node::Call(function, _) if *function >= Function::Factorial))),
             setting,
         })
     }
@@ -209,7 +214,15 @@ impl<'a> Path<'a> {
         bits: usize,
     ) -> Result<Option<Size>, Refusal> {
         let mut bound = None;
-        for bits in [bits, bits * 4, bits * 16] {
+        let most = if self.is_costly {
+            bits.max(MOST_COSTLY_BITS)
+        } else {
+            usize::MAX
+        };
+        for bits in [bits, bits * 4, bits * 16]
+            .into_iter()
+            .filter(|bits| *bits <= most)
+        {
             let value = match self.at(sample, depth, variant, bits)?.swap_remove(0) {
                 Outcome::Number(value) => value,
                 Outcome::Unknown => continue,
@@ -269,7 +282,7 @@ impl<'a> Path<'a> {
 }
 
 /// A check that could not be made has failed.
-fn made(check: impl FnOnce() -> Result<Checked, Refusal>) -> Result<Checked, Refusal> {
+pub(super) fn made(check: impl FnOnce() -> Result<Checked, Refusal>) -> Result<Checked, Refusal> {
     match check() {
         Err(Refusal::Declined(why)) => Ok(Checked::failed(crate::text::clause(&why))),
         done => done,

@@ -10,7 +10,9 @@ use crate::check::Checked;
 use crate::setting::Setting;
 
 /// Later pairs are for series whose coefficients grow fast.
-const DEPTHS: [[u32; 2]; 3] = [[64, 128], [256, 512], [1024, 2048]];
+const DEPTHS: [[u32; 2]; 3] = [[48, 96], [256, 512], [1024, 2048]];
+/// For functions that are out of range at the first pair.
+const SHALLOW: [[u32; 2]; 2] = [[24, 48], [8, 24]];
 /// In bits; an oscillating remainder varies by about this much.
 const MOST_GROWTH: f64 = 5.0;
 
@@ -43,10 +45,13 @@ pub(crate) fn remainder_is(
             "it differs from the input by more than the remainder",
             |sample| {
                 let mut verdict = None;
-                for [far, near] in DEPTHS {
+                for (place, [far, near]) in DEPTHS.into_iter().chain(SHALLOW).enumerate() {
+                    if place > 0 && (place >= DEPTHS.len()) == verdict.is_some() {
+                        continue;
+                    }
                     let (Some(far), Some(near)) = (largest(sample, far)?, largest(sample, near)?)
                     else {
-                        break;
+                        continue;
                     };
                     if near <= far + MOST_GROWTH {
                         return Ok(Some((true, 0.0)));

@@ -9,7 +9,7 @@ use veracas_parser::{Constant, Function, Name, Node, Side, Syntax};
 use super::{Approach, Path, made};
 use crate::answer::Refusal;
 use crate::check::Checked;
-use crate::setting::Setting;
+use crate::setting::{Setting, mentions_complex};
 
 const BITS: usize = 256;
 /// In bits: the agreement that ends the search, and the least that passes at its end.
@@ -88,6 +88,11 @@ pub(crate) fn adds_up_to(
     }
     made(|| {
         let (approach, (addend, setting)) = (series.approach(), series.addend(setting));
+        let setting = if mentions_complex(value) {
+            setting.over(Field::Complex)
+        } else {
+            setting
+        };
         let path = Path::new(&[addend], &approach, conditions, &setting)?;
         let claimed = path.beside(value)?;
         let mut slow = 0;
@@ -135,14 +140,18 @@ pub(crate) fn adds_up_to(
 type Agreement<'a> = &'a dyn Fn(&ComplexBall, Option<&ComplexBall>) -> f64;
 
 /// Averaging the partial sums with binomial weights removes any oscillation; Richardson's
-/// extrapolation of those averages removes a tail in powers of `1/n`.
+/// extrapolation of those averages removes a tail in whole, or in half, powers of `1/n`.
 fn compare(
     path: &Path,
     sample: &[Value],
     agreement: Agreement,
 ) -> Result<Option<(bool, f64)>, Refusal> {
     let mut sums = vec![ComplexBall::from_integer(0, BITS)];
-    let mut row: Vec<ComplexBall> = Vec::new();
+    let mut rows: [Vec<ComplexBall>; 2] = Default::default();
+    let first_ratios = [
+        Ball::from_integer(2, BITS),
+        Ball::from_integer(2, BITS).sqrt(),
+    ];
     let (mut length, mut best) = (16, (0.0, 0.0));
     while length <= LONGEST {
         while sums.len() <= 2 * length {
@@ -157,14 +166,19 @@ fn compare(
             average = average + sum * &weight;
             weight = weight * (length - j) as i64 / (j as i64 + 1);
         }
-        let mut next = vec![average];
-        for (level, before) in row.iter().enumerate() {
-            next.push(&next[level] + &((&next[level] - before) / ((2 << level) - 1)));
+        let mut next = [vec![average.clone()], vec![average]];
+        for ((next, row), ratio) in next.iter_mut().zip(&rows).zip(&first_ratios) {
+            for (level, before) in row.iter().enumerate() {
+                let divisor = ComplexBall::from(ratio.clone().scaled(level as i128) - 1);
+                next.push(&next[level] + &((&next[level] - before) / divisor));
+            }
         }
+        let level = rows[0].len();
         let pairs = [
             (&sums[2 * length], Some(&sums[length])),
-            (&next[0], row.first()),
-            (&next[row.len()], row.last()),
+            (&next[0][0], rows[0].first()),
+            (&next[0][level], rows[0].last()),
+            (&next[1][level], rows[1].last()),
         ];
         for (estimate, earlier) in pairs {
             let (right, settled) = (
@@ -186,7 +200,7 @@ fn compare(
                 return Ok(Some((true, right)));
             }
         }
-        (row, length) = (next, length * 2);
+        (rows, length) = (next, length * 2);
     }
     let (right, settled) = best;
     Ok((settled >= NEAR).then_some((right >= settled - 4.0, right)))

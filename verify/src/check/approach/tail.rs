@@ -13,9 +13,6 @@ use crate::answer::Refusal;
 use crate::setting::Setting;
 
 const MOST_TERMS: i64 = 1 << 14;
-/// How many terms are added up before the summation formula takes over.
-const SMOOTH_FROM: i64 = 2_000;
-const QUADRATURE_BITS: usize = 96;
 const FEWEST_DIGITS: usize = 3;
 
 /// The decimal, with as many of `digits` as are certain, and a bound on its error.
@@ -196,7 +193,13 @@ fn by_formula(
     bits: usize,
     setting: &Setting,
 ) -> Result<Option<Value>, Refusal> {
-    let (var, end) = (series.var, first.max(0) + SMOOTH_FROM);
+    // High derivatives of a long term are slow to bound, so it gets more terms and fewer corrections.
+    let (count, head, quadrature_bits) = match crate::text::size(series.term) {
+        ..=7 => (3, 2_000, 80),
+        8..=9 => (2, 4_000, 56),
+        _ => (1, 16_000, 40),
+    };
+    let (var, end) = (series.var, first.max(0) + head);
     let term = match series.is_product {
         true => Syntax::call(Log, [series.term.clone()]),
         false => series.term.clone(),
@@ -216,6 +219,7 @@ fn by_formula(
             function,
             Sqrt | Cbrt | Exp | Log | Sin | Cos | Tan | Atan | Sinh | Cosh | Tanh | Asinh
         ),
+        Node::Power(base, by) => base.mentions(var) && by.mentions(var),
         Node::Piecewise(_) | Node::Iterated { .. } => true,
         _ => false,
     });
@@ -248,6 +252,7 @@ fn by_formula(
     let corrections = [1, 3, 5]
         .into_iter()
         .zip(divisors)
+        .take(count)
         .map(|(order, divisor)| derivative(order) / Syntax::integer(divisor));
     let corrections = Node::Sum(
         corrections
@@ -257,11 +262,16 @@ fn by_formula(
     let Some(mut tail) = at(&corrections.into(), Some((var, end)), bits, setting)? else {
         return Ok(None);
     };
-    let Some(variation) = ball(&beyond(Syntax::call(Abs, [derivative(6)])), 16, setting)? else {
+    let Some(variation) = ball(
+        &beyond(Syntax::call(Abs, [derivative(2 * count as u32)])),
+        16,
+        setting,
+    )?
+    else {
         return Ok(None);
     };
     if held.is_none() {
-        let Some(area) = ball(&beyond(f.clone()), QUADRATURE_BITS, setting)? else {
+        let Some(area) = ball(&beyond(f.clone()), quadrature_bits, setting)? else {
             return Ok(None);
         };
         tail = tail + area;
@@ -270,7 +280,7 @@ fn by_formula(
         series,
         end,
         tail,
-        (variation / divisors[2]).abs_upper(),
+        (variation / divisors[count - 1]).abs_upper(),
         bits,
         setting,
     )

@@ -1,7 +1,7 @@
 //! Values of the parameters at which an answer is tried, and evaluation there.
 
 use veracas_numeric::{CompileError, Effort, Outcome, Rational, Tape, Value};
-use veracas_parser::{Name, Syntax};
+use veracas_parser::{Name, Node, NumberSet, Syntax};
 
 use crate::answer::Refusal;
 use crate::claim::shape::all;
@@ -96,11 +96,23 @@ pub(in crate::check) fn parameter_points(
     let Some(tape) = Compiled::new(&[all(relevant.cloned().collect())], names, setting)? else {
         return Ok(Vec::new());
     };
+    let is_whole = |name: &Name| {
+        let is_listed = |set| {
+            setting.assumptions.contains(
+                &Node::In(Syntax::variable(name.clone()), Node::NumberSet(set).into()).into(),
+            )
+        };
+        is_listed(NumberSet::Integers) || is_listed(NumberSet::Naturals)
+    };
     let mut stream = Stream::new();
     let mut points = Vec::new();
     for attempt in 0..if names.is_empty() { 1 } else { TRIES } {
-        let denominator = if attempt % 4 == 3 { 1 } else { 97 };
-        let mut draw = |_| {
+        let mut draw = |name: &Name| {
+            let denominator = if attempt % 4 == 3 || is_whole(name) {
+                1
+            } else {
+                97
+            };
             let value =
                 stream.scattered(if attempt < 100 { 5.0 } else { 300.0 }) * denominator as f64;
             let numerator = if attempt % 3 == 0 { value.abs() } else { value }.round() as i64;

@@ -1,0 +1,239 @@
+//! Tests of `limit`, `series` and `sum`, of their checks, and of their use inside claims.
+
+use serde_json::{Value, json};
+use veracas_numeric::Budget;
+use veracas_parser::Side;
+
+use super::{CheckSteps, Evaluate, Limit, Series, Sum, VerifyEqual};
+use crate::answer::Answer;
+use crate::check::approach::{self, Approach, Endless};
+use crate::check::{self, Checked};
+use crate::operation::{Operation, perform};
+use crate::report::{NoDetails, Status};
+use crate::setting::Setting;
+use crate::testing::{read, with_setting};
+
+/// Each field of `expected` is that of the report.
+#[track_caller]
+fn check<O: Operation>(arguments: Value, expected: Value) {
+    let operation: O = serde_json::from_value(arguments).unwrap();
+    let report = serde_json::to_value(perform(&operation, &Budget::unhurried())).unwrap();
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&report[field], value, "{report}");
+    }
+}
+
+fn solved(result: &str) -> Value {
+    json!({"status": "solved", "result": result})
+}
+
+fn sum(term: &str, from: &str, to: &str) -> Value {
+    json!({"expr": term, "var": "k", "from": from, "to": to, "digits": 12})
+}
+
+fn product(term: &str, from: &str, to: &str) -> Value {
+    json!({"expr": term, "var": "k", "from": from, "to": to, "product": true})
+}
+
+#[test]
+fn limits_say_their_side_and_conditions() {
+    let limit = |expr: &str, to: &str| json!({"expr": expr, "var": "x", "to": to});
+    check::<Limit>(limit("x*log(x)", "0"), solved("0"));
+    check::<Limit>(limit("gamma(x + 1/2)/gamma(x)/sqrt(x)", "oo"), solved("1"));
+    check::<Limit>(
+        limit("sin(a*x)/sin(b*x)", "0"),
+        json!({"result": "a/b", "conditions": ["b != 0"]}),
+    );
+    for (expr, to) in [("abs(x)/x", "0"), ("sin(1/x)", "0"), ("(-1)^x", "oo")] {
+        check::<Limit>(
+            limit(expr, to),
+            json!({"status": "solved", "exists": false, "result": null}),
+        );
+    }
+    check::<Limit>(limit("a*x", "oo"), json!({"status": "declined"}));
+    check::<Limit>(limit("x", "x + 1"), json!({"status": "failed"}));
+}
+
+#[test]
+fn a_series_names_its_remainder_and_its_side() {
+    check::<Series>(
+        json!({"expr": "sin(x)", "order": 3}),
+        json!({"result": "x - x^3/6", "remainder": "O(x^4)", "conditions": null}),
+    );
+    check::<Series>(
+        json!({"expr": "abs(x)"}),
+        json!({"result": "x", "conditions": ["x > 0"]}),
+    );
+    check::<Series>(
+        json!({"expr": "erfc(x)*exp(x^2)", "at": "oo", "order": 2}),
+        solved("1/(sqrt(pi)*x)"),
+    );
+    check::<Series>(json!({"expr": "exp(1/x)"}), json!({"status": "declined"}));
+}
+
+#[test]
+fn finite_sums_and_products_get_formulas() {
+    check::<Sum>(sum("k^2", "1", "10^6"), solved("333333833333500000"));
+    check::<Sum>(
+        sum("x^k", "0", "n"),
+        json!({"status": "solved", "conditions": ["x != 1"]}),
+    );
+    check::<Sum>(
+        sum("1/(sqrt(k) + sqrt(k + 1))", "1", "n"),
+        solved("sqrt(n + 1) - 1"),
+    );
+    check::<Sum>(
+        sum("harmonic(k)", "1", "n"),
+        solved("(n + 1)*harmonic(n) - n"),
+    );
+    check::<Sum>(
+        sum("(-1)^k*binomial(n, k)", "0", "n"),
+        json!({"result": "0", "conditions": ["n >= 1"]}),
+    );
+    check::<Sum>(
+        sum("binomial(n, k)*a^k*b^(n - k)", "0", "n"),
+        solved("(a + b)^n"),
+    );
+    check::<Sum>(
+        sum("(-1)^(k + 1)*binomial(n, k)/k", "1", "n"),
+        solved("harmonic(n)"),
+    );
+    check::<Sum>(
+        sum("binomial(k, m)", "m", "n"),
+        solved("binomial(n + 1, m + 1)"),
+    );
+    check::<Sum>(product("1 + 1/k", "1", "n"), solved("n + 1"));
+}
+
+#[test]
+fn series_converge_or_do_not() {
+    check::<Sum>(
+        sum("1/(k^2*binomial(2*k, k))", "1", "oo"),
+        solved("pi^2/18"),
+    );
+    check::<Sum>(sum("(-1)^k/(k^2 + 1)", "0", "oo"), solved("1/2 + pi*csch(pi)/2"));
+    check::<Sum>(sum("catalan(k)/4^k", "0", "oo"), solved("2"));
+    check::<Sum>(
+        sum("1/k^s", "1", "oo"),
+        json!({"result": "zeta(s)", "conditions": ["s > 1"]}),
+    );
+    check::<Sum>(product("1 + 1/k^2", "1", "oo"), solved("sinh(pi)/pi"));
+    for term in ["1/(k*log(k))", "sin(k)", "(-2)^k"] {
+        check::<Sum>(
+            sum(term, "2", "oo"),
+            json!({"status": "solved", "converges": false}),
+        );
+    }
+    check::<Sum>(sum("1/(k*(k - 5))", "1", "oo"), json!({"status": "failed"}));
+}
+
+#[test]
+fn digits_stand_in_for_a_closed_form() {
+    for (term, decimal) in [("1/k^k", "1.29128599706"), ("log(k)/k^2", "0.937548254316")] {
+        check::<Sum>(
+            sum(term, "1", "oo"),
+            json!({"status": "declined", "converges": true, "decimal": decimal}),
+        );
+    }
+}
+
+#[test]
+fn claims_rest_on_their_values() {
+    let verdict = |left: &str, right: &str, verdict: &str| {
+        check::<VerifyEqual>(
+            json!({"left": left, "right": right}),
+            json!({"verdict": verdict}),
+        );
+    };
+    verdict("limit(sin(x)/x, x, 0)", "1", "supported");
+    verdict("limit(abs(x)/x, x, 0)", "1", "refuted");
+    verdict("sum(k, k, 1, oo)", "-1/12", "refuted");
+    verdict("sum((-1)^k, k, 0, oo)", "1/2", "refuted");
+    verdict("sum(k^3, k, 1, n)", "sum(k, k, 1, n)^2", "proved");
+    verdict("sum(floor(k*tanh(pi))/10^k, k, 1, oo)", "1/81", "undecided");
+    check::<CheckSteps>(
+        json!({"steps": ["limit((x + sin(x))/x, x, oo)", "limit(1 + cos(x), x, oo)"]}),
+        json!({"first_invalid": 1}),
+    );
+    check::<Evaluate>(
+        json!({"expr": "limit(sum(k, k, 1, n)/n^2, n, oo)"}),
+        solved("1/2"),
+    );
+    check::<Evaluate>(
+        json!({"expr": "sum(x^k, k, 0, n)", "at": {"x": "1", "n": "4"}}),
+        solved("5"),
+    );
+}
+
+#[test]
+fn a_wrong_answer_is_suspect() {
+    #[track_caller]
+    fn rejects(assume: &[&str], check: impl FnOnce(&Setting) -> Checked) {
+        let answer = Answer::checked(with_setting(assume, check), NoDetails {});
+        assert_eq!(answer.into_report().status, Status::Suspect);
+    }
+    let towards = |to: &str| Approach {
+        var: "x".into(),
+        to: read(to),
+        side: Side::Right,
+        is_sequence: false,
+    };
+    for (body, to, wrong) in [
+        ("sin(x)/x", "0", "1 + 1e-20"),
+        ("atan(x)", "oo", "oo"),
+        ("sin(x)", "oo", "0"),
+        ("-x", "oo", "oo"),
+    ] {
+        rejects(&[], |setting| {
+            approach::tends_to(&read(body), &read(wrong), &towards(to), &[], setting).unwrap()
+        });
+    }
+    rejects(&[], |setting| {
+        approach::oscillates(&read("sin(x)/x"), &towards("oo"), &[], setting).unwrap()
+    });
+    for wrong in ["x - x^3/6", "x - x^3/6 + x^5/121"] {
+        rejects(&[], |setting| {
+            approach::remainder_is(
+                &read("sin(x)"),
+                &read(wrong),
+                (&read("x^6"), 5),
+                &towards("0"),
+                &[],
+                setting,
+            )
+            .unwrap()
+        });
+    }
+    let (var, from) = (&"k".into(), &read("1"));
+    for (term, wrong) in [
+        ("1/k^2", "pi^2/6 + 1e-9"),
+        ("(-1)^k*k", "-1/4"),
+        ("1/2^k", "1 + 1e-25"),
+    ] {
+        let series = Endless {
+            term: &read(term),
+            var,
+            from,
+            is_product: false,
+        };
+        rejects(&[], |setting| {
+            approach::adds_up_to(&series, &read(wrong), &[], setting).unwrap()
+        });
+    }
+    for term in ["1/k^(11/10)", "(-1)^k/k"] {
+        let series = Endless {
+            term: &read(term),
+            var,
+            from,
+            is_product: false,
+        };
+        rejects(&[], |setting| {
+            approach::diverges(&series, &[], setting).unwrap()
+        });
+    }
+    rejects(&["n in N"], |setting| {
+        check::partial_sums(&read("sum(k, k, 1, n)"), &read("n*(n - 1)/2"), setting)
+            .unwrap()
+            .0
+    });
+}
