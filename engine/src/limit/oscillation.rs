@@ -4,10 +4,11 @@
 
 use veracas_numeric::Integer;
 use veracas_numeric::integer::lcm;
+use veracas_parser::Function::*;
 use veracas_parser::Name;
 
 use super::Scale;
-use crate::{Expr, Signs, Stop};
+use crate::{Expr, Kind, Signs, Stop};
 
 #[derive(Clone, Debug)]
 enum Wave {
@@ -77,6 +78,36 @@ impl Scale<'_> {
         };
         self.waves.all.push((wave, value.clone()));
         Ok(value)
+    }
+
+    /// Fails if an oscillating part may come near a singular point, as in `tan(x)/x`.
+    pub(super) fn require_regular(&mut self, expr: &Expr) -> Result<(), Stop> {
+        if self.waves.is_empty() {
+            return Ok(());
+        }
+        for part in expr.find_all(|part| self.waves.occur_in(part)) {
+            match part.kind() {
+                Kind::Pow(base, by)
+                    if self.waves.occur_in(base) && !self.context.signs(by).is_nonnegative() =>
+                {
+                    self.require_nonzero(base)?
+                }
+                Kind::Call(Log, args) => self.require_nonzero(&args[0])?,
+                Kind::Call(
+                    Sin | Cos | Sinh | Cosh | Tanh | Atan | Asinh | Erf | Erfc | Abs | Sign
+                    | Heaviside | Floor | Ceiling | Min | Max,
+                    _,
+                ) => {}
+                Kind::Call(Asin | Acos | Cbrt, _) if !part.contains(&self.var) => {}
+                Kind::Call(..) => {
+                    return Err(Stop::unsupported(
+                        "an oscillating part may meet a singular point",
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// A new quantity between -1 and 1.

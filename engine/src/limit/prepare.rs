@@ -13,6 +13,12 @@ use crate::{Expr, Kind, Signs, Stop};
 
 impl Scale<'_> {
     pub fn prepare(&mut self, expr: &Expr) -> Result<Expr, Stop> {
+        let prepared = self.rewritten(expr)?;
+        self.require_regular(&prepared)?;
+        Ok(prepared)
+    }
+
+    fn rewritten(&mut self, expr: &Expr) -> Result<Expr, Stop> {
         if !expr.contains(&self.var) {
             return expr.clone().defined();
         }

@@ -54,6 +54,16 @@ fn tells_no_limit_from_none_found() {
     check("sin(pi*x)", "oo", &["x in Z"], "0");
     check("(1 + (-1)^x/x)^x", "oo", &["x in Z"], "none");
     check("1/(x*sin(x))", "oo", &["x in Z"], "unknown");
+    for unbounded in [
+        "tan(x)/x",
+        "exp(-x)/(sin(x) + 1/x)",
+        "log(abs(sin(x)))/x",
+        "gamma(sin(x))/x",
+    ] {
+        check(unbounded, "oo", &[], "unknown");
+    }
+    check("1/(x*(2 + sin(x)))", "oo", &[], "0");
+    check("tan(x)", "oo", &[], "none");
     check("a*x", "oo", &[], "unknown");
     check("a^x", "oo", &["abs(a) < 1"], "0");
     check("conjugate(x)/x", "0", &["x in C"], "unknown");

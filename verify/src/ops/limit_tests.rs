@@ -111,7 +111,10 @@ fn series_converge_or_do_not() {
         sum("1/(k^2*binomial(2*k, k))", "1", "oo"),
         solved("pi^2/18"),
     );
-    check::<Sum>(sum("(-1)^k/(k^2 + 1)", "0", "oo"), solved("1/2 + pi*csch(pi)/2"));
+    check::<Sum>(
+        sum("(-1)^k/(k^2 + 1)", "0", "oo"),
+        solved("1/2 + pi*csch(pi)/2"),
+    );
     check::<Sum>(sum("catalan(k)/4^k", "0", "oo"), solved("2"));
     check::<Sum>(
         sum("1/k^s", "1", "oo"),
@@ -170,7 +173,8 @@ fn a_wrong_answer_is_suspect() {
     #[track_caller]
     fn rejects(assume: &[&str], check: impl FnOnce(&Setting) -> Checked) {
         let answer = Answer::checked(with_setting(assume, check), NoDetails {});
-        assert_eq!(answer.into_report().status, Status::Suspect);
+        let report = answer.into_report();
+        assert_eq!(report.status, Status::Suspect, "{:?}", report.check);
     }
     let towards = |to: &str| Approach {
         var: "x".into(),
@@ -183,6 +187,7 @@ fn a_wrong_answer_is_suspect() {
         ("atan(x)", "oo", "oo"),
         ("sin(x)", "oo", "0"),
         ("-x", "oo", "oo"),
+        ("x*sin(x)", "oo", "oo"),
     ] {
         rejects(&[], |setting| {
             approach::tends_to(&read(body), &read(wrong), &towards(to), &[], setting).unwrap()

@@ -82,7 +82,10 @@ fn distance(
     is_infinite: bool,
 ) -> Result<Option<(f64, bool)>, Refusal> {
     let (mut greatest, mut is_negligible) = (f64::NEG_INFINITY, true);
-    for variant in 0..if path.approach.is_sequence { 4 } else { 2 } {
+    // A slow fall, or a sign, may be the luck of an oscillation unless many points show it.
+    let is_doubtful = depth >= DEEP[usize::from(!is_infinite)][0] && !path.is_costly;
+    let few = if path.approach.is_sequence { 4 } else { 2 };
+    for variant in 0..if is_doubtful { 20 } else { few } {
         let Some(size) = path.size(sample, depth, variant, bits_for(depth))? else {
             return Ok(None);
         };

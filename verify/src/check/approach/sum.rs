@@ -15,6 +15,8 @@ const BITS: usize = 256;
 /// In bits: the agreement that ends the search, and the least that passes at its end.
 const CLOSE: f64 = 44.0;
 const NEAR: f64 = 20.0;
+/// An estimate that stays put to this many bits is final.
+const SETTLED: f64 = 110.0;
 /// Half the most terms that are added up.
 const LONGEST: usize = 2048;
 /// The length at which a series that is still far from its sum is taken to be slow.
@@ -185,12 +187,14 @@ fn compare(
                 agreement(estimate, None),
                 earlier.map_or(0.0, |own| agreement(estimate, Some(own))),
             );
-            if right >= CLOSE && right >= settled.min(128.0) - 4.0 {
-                return Ok(Some((true, right)));
-            }
             if settled > best.1 {
                 best = (right, settled);
             }
+        }
+        let (right, settled) = best;
+        let agrees = right >= settled.min(SETTLED) - 4.0;
+        if settled >= SETTLED || (length >= SLOW && agrees && right >= CLOSE) {
+            return Ok(Some((agrees, right)));
         }
         if length == SLOW
             && let Some(tail) = condensed(path, sample, 2 * length)?
