@@ -1,8 +1,11 @@
 //! Whether agreement at sampled points is evidence for a claim, or its truth can hide between them.
 
+use std::cmp::Ordering;
+
 use veracas_numeric::Field;
 use veracas_parser::{Function, Node, Syntax};
 
+use super::logic::admits;
 use super::probe::Probe;
 use super::problem::{Kind, Problem};
 
@@ -42,9 +45,7 @@ pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
         Some("its steps are irregular, so it can fail between any two samples")
     } else if has_windows && beats(problem) {
         Some("its periods may come into step only far out")
-    } else if problem.field == Field::Complex
-        && (!probe.claim.is_identity() || problem.formula.any(is_complex_window))
-    {
+    } else if problem.field == Field::Complex && hides_among_complex(probe) {
         Some("among complex values it can fail in a small region that the search cannot aim at")
     } else if are_entangled || is_in_equation(Kind::Complex) {
         Some("not every solution of the assumed equations could be tried")
@@ -82,6 +83,7 @@ pub(crate) fn hides_among_integers(probe: &Probe) -> bool {
     };
     !probe.claim.is_identity()
         || problem.formula.any(is_rough)
+        || (probe.has_sum && problem.formula.any(is_corner))
         || problem.assumptions.iter().any(is_sieve)
 }
 
@@ -122,11 +124,27 @@ fn beats(problem: &Problem) -> bool {
     let has_long_period = |step: &&Syntax| {
         step.any(|node| {
             matches!(node, Node::Number(number) if number.digits.len() > 1)
-                || matches!(node, Node::Constant(_))
+                || (steps.len() > 1 && matches!(node, Node::Constant(_)))
         })
     };
     (angles.len() > 1 && !angles.iter().all(is_plain))
         || (steps.len() + angles.len() > 1 && steps.iter().any(has_long_period))
+}
+
+/// Lines run along real values only, and so can miss a point or a small disc off them.
+fn hides_among_complex(probe: &Probe) -> bool {
+    let mut fails_on_a_level = false;
+    probe.claim.uses(true, &mut |_, relation, wanted| {
+        fails_on_a_level |= admits(relation, Ordering::Equal) != wanted
+    });
+    let has_complex = probe
+        .problem
+        .variables
+        .iter()
+        .any(|variable| variable.kind == Kind::Complex);
+    (has_complex && fails_on_a_level)
+        || (probe.is_slow && !probe.claim.is_identity())
+        || probe.problem.formula.any(is_complex_window)
 }
 
 fn is_corner(node: &Node) -> bool {

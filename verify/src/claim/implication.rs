@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use veracas_parser::{Constant, Node, NumberSet, Relation, Syntax};
+use veracas_numeric::Field;
+use veracas_parser::{Constant, Function, Node, NumberSet, Relation, Syntax};
 
 use super::normal::elementary;
+use super::problem::constant;
 use super::shape::{all, comparison, conjuncts, disjuncts};
 use super::{Claim, Ruling, judge};
 use crate::answer::Refusal;
@@ -96,6 +98,36 @@ pub(crate) fn with_complex_unknowns<'a>(
                 }
             }
         });
+    }
+    // So does the only unknown of equations with `i` or with the root of a negative number.
+    let all: Syntax = Node::List(formulas.iter().copied().cloned().collect()).into();
+    let is_imaginary = |node: &Node| {
+        *node == Node::Constant(Constant::I)
+            || matches!(node, Node::Call(Function::Sqrt, args) if constant(&args[0], setting.budget).is_some_and(|value| value < 0.0))
+    };
+    let needs_real = |node: &Node| {
+        matches!(
+            node,
+            Node::Call(
+                Function::Abs | Function::Re | Function::Im | Function::Exp,
+                _
+            ) | Node::In(..)
+                | Node::Constant(Constant::E)
+        ) || matches!(node, Node::Chain(_, links) if links[0].0 != Relation::Equal)
+    };
+    let names = all.variables();
+    if let (Some(name), 1) = (names.first(), names.len())
+        && all.any(is_imaginary)
+        && !all.any(needs_real)
+    {
+        kinds.push(
+            Node::In(
+                Syntax::variable(name.clone()),
+                Node::NumberSet(NumberSet::Complexes).into(),
+            )
+            .into(),
+        );
+        return setting.over(Field::Complex).assuming(&kinds);
     }
     setting.assuming(&kinds)
 }

@@ -91,8 +91,9 @@ pub(crate) struct Probe<'p, 'a> {
     pub roots: Vec<Syntax>,
     /// The cost of one evaluation, in simple operations.
     pub cost: usize,
-    /// It has special functions, sums or integrals, which even a float estimate takes long over.
+    /// It has special functions or integrals, which even a float estimate takes long over.
     pub is_slow: bool,
+    pub has_sum: bool,
     /// The claim's atoms come first.
     pub claim_atoms: usize,
     tape: Tape,
@@ -121,10 +122,12 @@ impl<'p, 'a> Probe<'p, 'a> {
             .chain(problem.defined.iter().cloned())
             .collect();
 
-        let (mut cost, mut literal_digits, mut is_slow) = (0, 0, false);
+        let (mut cost, mut literal_digits, mut is_slow, mut has_sum) = (0, 0, false, false);
         Syntax::from(Node::List(problem.trees().cloned().collect())).walk(|part| {
             cost += weight(part.node());
-            is_slow |= weight(part.node()) >= 200;
+            let is_sum = matches!(part.node(), Node::Iterated { .. });
+            has_sum |= is_sum;
+            is_slow |= weight(part.node()) >= 200 && !is_sum;
 
             if let Node::Number(number) = part.node() {
                 literal_digits = literal_digits.max(number.digits.len());
@@ -141,6 +144,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             roots,
             cost,
             is_slow,
+            has_sum,
             claim_atoms,
             tape,
             literal_bits: 7 * literal_digits,

@@ -61,6 +61,13 @@ fn finds_single_points_and_narrow_windows() {
         ("abs(x - 10^50) + x = 10^50", &[], "refuted"),
         ("acos(cos(x/500)) = abs(x)/500", &[], "refuted"),
         ("x^30 > exp(x/1000)", &["x > 2"], "refuted"),
+        (
+            "sum(binomial(n, k), k, 0, 50) = 2^n",
+            &["n in N"],
+            "refuted at n = 51",
+        ),
+        ("abs(1/(1 - w^2 + i*w/10)) <= 10", &[], "refuted"),
+        ("sin(x) + sin(y) + sin(x + y) < 2.598", &[], "refuted"),
         ("log(log(x)) < 7", &["x > 3"], "refuted"),
         (
             "gcd(n^5 + 5, (n + 1)^5 + 5) = 1",

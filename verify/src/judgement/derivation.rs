@@ -339,7 +339,12 @@ fn of_relations(
         let relations = Relations::compare(pair[0], pair[1], setting)?;
         let mut step =
             relations.as_step((place > 0 && is_intact).then_some(first), call, setting)?;
-        if pair.iter().all(|formula| formula.variables().is_empty()) && !is_intact {
+        if members[place + 1].link == Link::Iff
+            && step.ruling.holds()
+            && !relations.are_equivalent()
+        {
+            step = relations.as_equivalence(call, setting)?;
+        } else if pair.iter().all(|formula| formula.variables().is_empty()) && !is_intact {
             step = judge_statement(pair[1], false, call, setting)?;
         } else if step.is_refuted()
             && steps.iter().filter(|step| step.is_refuted()).count() < MOST_DIAGNOSED
@@ -355,7 +360,7 @@ fn of_relations(
     let mut derivation = Derivation::new(steps);
     let is_broken = matches!(derivation.ruling, Ruling::Refuted(_));
     if is_broken && formulas.len() > 2 && !first.variables().is_empty() {
-        derivation.end_result_holds = Relations::compare(first, last, setting)?.equivalence();
+        derivation.end_result_holds = Relations::compare(first, last, setting)?.concludes();
     } else if has_widened && !is_broken {
         match super::relations::implies(last, first, setting)? {
             Ruling::Refuted(witness) => {

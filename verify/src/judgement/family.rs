@@ -14,13 +14,30 @@ pub(super) fn whole(value: Syntax) -> Syntax {
     Node::In(value, Node::NumberSet(NumberSet::Integers).into()).into()
 }
 
+/// Whether `name` stands in a product with `pi`.
+fn counts_turns(formula: &Syntax, name: &Name) -> bool {
+    let mut found = false;
+    formula.walk(|part| {
+        found |= matches!(part.node(), Node::Product(_))
+            && part.mentions(name)
+            && part.any(|node| *node == Node::Constant(Constant::Pi))
+    });
+    found
+}
+
 /// The integers that `formula` has and `other` has not. Beside `pi`, `k`, `m` and `n` are integers.
 pub(super) fn counters(formula: &Syntax, other: &Syntax, setting: &Setting) -> Vec<Name> {
-    let (own, shared) = (formula.variables(), other.variables());
+    let (own, mut shared) = (formula.variables(), other.variables());
+    // Two families may use one letter, each for its own count.
+    shared.retain(|name| {
+        !(counts_turns(formula, name)
+            && counts_turns(other, name)
+            && matches!(&**name, "k" | "m" | "n"))
+    });
     let is_counter = |name: &&Name| {
         let said = whole(Syntax::variable((*name).clone()));
         let is_usual = matches!(&***name, "k" | "m" | "n")
-            && formula.any(|node| *node == Node::Constant(Constant::Pi))
+            && counts_turns(formula, name)
             && !setting
                 .assumptions
                 .iter()

@@ -69,7 +69,7 @@ impl Relations {
     }
 
     /// `None` if that is not known.
-    pub fn equivalence(&self) -> Option<bool> {
+    fn equivalence(&self) -> Option<bool> {
         let differs = [&self.keeps, &self.adds_none]
             .iter()
             .any(|ruling| matches!(ruling, Ruling::Refuted(_)));
@@ -138,13 +138,11 @@ impl Relations {
         setting: &Setting,
     ) -> Result<Judgement, Refusal> {
         let ruling = match (&self.keeps, origin) {
-            (Ruling::Refuted(_), Some(origin)) if !matches!(self.adds_none, Ruling::Refuted(_)) => {
-                implies(
-                    &all(vec![self.first.clone(), origin.clone()]),
-                    &self.second,
-                    setting,
-                )?
-            }
+            (Ruling::Refuted(_), Some(origin)) if self.may_lean_on(origin) => implies(
+                &all(vec![self.first.clone(), origin.clone()]),
+                &self.second,
+                setting,
+            )?,
             (ruling, _) => ruling.clone(),
         };
         let mut judgement = self.judgement(ruling, setting);
@@ -180,12 +178,32 @@ impl Relations {
         Ok(judgement)
     }
 
+    /// A step may use the first line to reject a root, or to go on to another unknown of a system;
+    /// but not to exchange one root for another.
+    fn may_lean_on(&self, origin: &Syntax) -> bool {
+        let (before, after) = (self.first.variables(), self.second.variables());
+        !matches!(self.adds_none, Ruling::Refuted(_))
+            || self.second.any(is_rounding)
+            || (before != after && after.is_subset(&origin.variables()))
+    }
+
+    /// Whether the second is a right conclusion from the first: all its solutions, or one unknown's.
+    pub fn concludes(&self) -> Option<bool> {
+        let is_partial = self.second.any(is_rounding)
+            || self.second.variables().len() < self.first.variables().len();
+        if is_partial && self.keeps.holds() {
+            Some(true)
+        } else {
+            self.equivalence()
+        }
+    }
+
     /// Rounding, eliminating a variable and clearing the denominators of a formula widen a relation
     /// too, but leave no root to be rejected.
     fn gains_roots(&self, setting: &Setting) -> Result<bool, Refusal> {
         let (before, after) = (self.first.variables(), self.second.variables());
         if self.second.any(is_rounding)
-            || (!after.is_empty() && after.len() < before.len() && after.is_subset(&before))
+            || (!after.is_empty() && !before.is_empty() && !before.is_subset(&after))
         {
             return Ok(false);
         }

@@ -22,7 +22,11 @@ pub(crate) fn rule_on_statement(formula: &Syntax, setting: &Setting) -> Result<D
     let decided = match formula.node() {
         Node::Implies(premise, conclusion) => match implies(premise, conclusion) {
             // A premise that nothing meets gives no point to stand on, and is judged whole.
-            Ok(Ruling::Undecided(_)) => claim::decide(formula, setting),
+            Ok(Ruling::Undecided(_))
+                if veracas_engine::domain::conditions(conclusion, setting.field).is_empty() =>
+            {
+                claim::decide(formula, setting)
+            }
             ruling => ruling.map(|ruling| Decision {
                 ruling,
                 field: setting.field,

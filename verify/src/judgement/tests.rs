@@ -97,6 +97,7 @@ fn compares_sets_and_relations() {
         ("exp(x) = 5", "x = log(5)", true),
         ("x + y = 3 and x - y = 1", "x = 2 and y = 1", true),
         ("(1, 2)", "(2, 1)", false),
+        ("x = pi/2 + pi*k", "x = -pi/2 + pi*k", true),
         ("sin(x) = x/2", "x = 0", false),
         ("2^x = x^2 + 1", "x = 0 or x = 1", false),
         (
@@ -208,6 +209,22 @@ fn tracks_roots_lost_and_gained() {
         Some(2)
     );
     assert!(codes(&steps("2^t = 5\nt ≈ 2.32", &[])).is_empty());
+    assert_eq!(
+        steps("x + y = 10 and x - y = 2\n2x = 12\nx = 6\ny = 4", &[])
+            .details
+            .verdict,
+        Some(Verdict::Proved)
+    );
+    assert_eq!(
+        steps("x = 2 <=> x^2 = 4", &[]).details.first_invalid,
+        Some(1)
+    );
+    assert_eq!(
+        steps("x^2 + 2x + 10 = 0\nx + 1 = ±sqrt(-11)", &[])
+            .details
+            .first_invalid,
+        Some(1)
+    );
     assert_eq!(steps("x^2 = 3x\nx = 3", &[]).details.first_invalid, Some(1));
     assert_eq!(
         steps("-2x < 6\nx < -3", &[]).details.transitions[0]
@@ -271,6 +288,13 @@ fn a_step_function_is_not_a_constant() {
 
 #[test]
 fn refuses_what_cannot_hold() {
+    assert_ne!(
+        VerifyClaim::new("x < 0 => sqrt(x) > 5")
+            .run()
+            .details
+            .verdict,
+        Some(Verdict::Proved)
+    );
     assert_eq!(equal("1/(x - x)", "1").status, Status::Failed);
     assert_eq!(
         steps("x = x + 1", &["x > 2", "x^2 < 1"]).status,

@@ -2,13 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use veracas_parser::{Name, Syntax};
+use veracas_numeric::Field;
+use veracas_parser::{Name, Node, Relation, Syntax};
 
 use crate::answer::{Answer, Refusal};
 use crate::approximation::{Approximation, Profile, Sample, certain_bound};
 use crate::call::{Argument, Call, variable_or_only};
 use crate::claim::point::float;
 use crate::claim::shape::is_scalar;
+use crate::claim::{self, Decision, Ruling};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
 use crate::setting::Setting;
@@ -122,6 +124,36 @@ impl Operation for CompareNumeric {
             .map(|given| constant("tolerance", given, &setting))
             .transpose()?
             .map(|[low, _]| float(&low));
+        let same = exact
+            .syntax
+            .clone()
+            .compare(Relation::Equal, approx.syntax.clone());
+        let within = setting.assuming(&[Node::Chain(
+            from.syntax.clone(),
+            vec![
+                (Relation::LessEqual, Syntax::variable(var.clone())),
+                (Relation::LessEqual, to.syntax.clone()),
+            ],
+        )
+        .into()]);
+        if claim::seems_to_hold(&same, &within)?
+            && let Decision {
+                ruling: ruling @ Ruling::Proved(_),
+                field: Field::Real,
+            } = claim::decide(&same, &within)?
+        {
+            let zero = || Some("0".to_owned());
+            let details = CompareDetails {
+                max_error: zero(),
+                max_error_at: None,
+                max_relative_error: zero(),
+                rms_error: zero(),
+                error_bound: zero(),
+                within_tolerance: tolerance.map(|_| "true".into()),
+            };
+            return Ok(Answer::checked(check::verdict(&ruling), details)
+                .summary("They are equal wherever both are defined in the range.".into()));
+        }
         let range = [call.print(&from.syntax), call.print(&to.syntax)];
         measure(
             &Approximation::new(&exact.syntax, &approx.syntax, &var, ends, call.budget)?,

@@ -179,7 +179,7 @@ impl Search<'_, '_, '_> {
                     Some(Finding::Outside) => self.equations.is_empty(),
                     _ => false,
                 };
-            if !is_settled && named.is_none() {
+            if !is_settled && named.is_none() && watch.role == Role::Sharp {
                 let name = &self.problem.variables[line.index].name;
                 self.doubt(|| format!("`{}` is zero or nearly so near {name} = {place:.6}, a point that could not be named exactly", crate::text::brief(&without_zero(&gap, watch, level))));
             }

@@ -101,7 +101,13 @@ impl Search<'_, '_, '_> {
             ends.sort_by(|a, b| a.1.total_cmp(&b.1));
             let is_touching = watch.role == Role::Sharp
                 && ends.first().is_some_and(|(at, least)| {
-                    least.abs() < 1e-9 && at.iter().all(|value| value.abs() < 1e3)
+                    let values = watches.estimate(at);
+                    let is_inside = watches
+                        .list
+                        .iter()
+                        .zip(watches.terms(&values))
+                        .all(|(other, value)| other.required.is_none() || value.abs() > 1e-2);
+                    least.abs() < 1e-9 && is_inside && at.iter().all(|value| value.abs() < 20.0)
                 });
             if is_touching && self.equations.is_empty() {
                 self.doubt(|| {

@@ -1,10 +1,13 @@
 //! Runs of consecutive integers, and all the cases when there are few.
 
+use std::collections::BTreeSet;
+
+use veracas_numeric::literal::rational_of;
 use veracas_numeric::{Exhausted, Rational};
 
 use super::{Goal, Origin, Search, Step, finished};
 use crate::claim::divisor;
-use crate::claim::point::{Coordinate, Point, exactly};
+use crate::claim::point::{Coordinate, Point, exactly, moved};
 use crate::claim::probe::{Depth, Finding};
 use crate::claim::problem::Variable;
 use veracas_parser::{Function, Node};
@@ -73,11 +76,37 @@ impl Search<'_, '_, '_> {
             return Ok(());
         };
         let can_hide = crate::claim::evidence::hides_among_integers(self.probe);
-        let points = if can_hide && self.probe.cost < 200 {
+        let points = if can_hide && self.probe.cost < 60 {
             self.share(3000)
+        } else if can_hide && self.probe.cost < 200 {
+            self.share(400)
         } else {
             self.share(40)
         };
+        // A claim with a number in it often changes just past that number.
+        let mut marks = BTreeSet::new();
+        self.problem.formula.walk(|part| {
+            marks.extend(
+                rational_of(part).filter(|value| value.is_int() && *value > Rational::from(8)),
+            )
+        });
+        for (mark, index) in marks
+            .iter()
+            .take(6)
+            .flat_map(|mark| discrete.iter().take(3).map(move |index| (mark, *index)))
+        {
+            for value in [
+                mark + Rational::ONE,
+                mark + Rational::from(2),
+                mark + mark + Rational::ONE,
+                -mark - Rational::ONE,
+            ] {
+                self.judge(
+                    &moved(&base, index, Coordinate::Rational(value)),
+                    Origin::Generic,
+                )?;
+            }
+        }
         if can_hide {
             // No number of points is evidence here, so none needs the extra digits.
             self.depth = Depth::Glance;

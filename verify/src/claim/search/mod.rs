@@ -24,6 +24,8 @@ use super::roots::Formulas;
 
 /// Floats can suggest a failure by rounding alone; after this many such, they are not believed.
 const FALSE_ALARMS: u32 = 12;
+/// An integer that may bound a sum is not taken further than this.
+const LONGEST_SUM: f64 = 1100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
@@ -37,6 +39,8 @@ enum Origin {
     /// In general position: what is true here is true nearby.
     Generic,
     Special,
+    /// So huge or tiny that failing to judge it says nothing.
+    Extreme,
     /// The claim may be false here alone, so not knowing leaves it open.
     Sharp,
 }
@@ -240,7 +244,17 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             .iter()
             .zip(point)
             .all(|(variable, at)| variable.admits(at));
-        if !fits || !self.tried.insert(fingerprint(point)) {
+        let is_too_long = self.probe.has_sum
+            && self
+                .problem
+                .variables
+                .iter()
+                .zip(point)
+                .any(|(variable, at)| {
+                    variable.is_discrete()
+                        && at.approx().abs() > LONGEST_SUM + variable.low.clamp(0.0, 2e4)
+                });
+        if !fits || is_too_long || !self.tried.insert(fingerprint(point)) {
             return Ok(None);
         }
         let finding = self.probe.at(point, self.depth)?;
@@ -251,7 +265,9 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             Finding::NotReal => tally.not_real = true,
             Finding::Unknown | Finding::Doubtful => {
                 tally.unknown += 1;
-                if finding == Finding::Doubtful || origin == Origin::Sharp {
+                if (finding == Finding::Doubtful && origin != Origin::Extreme)
+                    || origin == Origin::Sharp
+                {
                     let problem = self.problem;
                     self.doubt(|| format!("it could not be judged at {}", problem.describe(point)));
                 }
@@ -315,7 +331,11 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             return false;
         }
         let terms = watches.terms(values);
-        if guess != Guess::NoValue {
+        // Far out, rounding makes up values that a term never has.
+        if guess != Guess::NoValue
+            && guess != Guess::Fails
+            && at.iter().all(|value| value.abs() < 1e9)
+        {
             self.note_extremes(at, terms);
         }
         if guess == Guess::Fails && self.false_alarms < FALSE_ALARMS {

@@ -237,7 +237,7 @@ impl Search<'_, '_, '_> {
                 );
                 self.test(
                     &moved(&base, index, Coordinate::Constant(tower, f64::INFINITY)),
-                    Origin::Special,
+                    Origin::Extreme,
                     Some(index),
                 )?;
             }
@@ -254,7 +254,7 @@ impl Search<'_, '_, '_> {
                 {
                     let value = Coordinate::Rational(value);
                     if (variable.low..=variable.high).contains(&value.approx()) {
-                        self.test(&moved(&base, index, value), Origin::Special, Some(index))?;
+                        self.test(&moved(&base, index, value), Origin::Extreme, Some(index))?;
                     }
                 }
             }

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 use veracas_engine::domain::conditions;
 use veracas_numeric::literal::rational_of;
-use veracas_numeric::{Exhausted, Field, Rational, Tape};
+use veracas_numeric::{Budget, Effort, Exhausted, Field, Outcome, Rational, Tape, Value};
 use veracas_parser::{Function, Node, Relation, Syntax};
 
 use crate::claim::logic::{Atom, Atoms, admits};
-use crate::claim::point::{float, fraction};
+use crate::claim::point::{exactly, float, fraction};
 use crate::claim::probe::{Guess, Probe};
 use crate::claim::shape::{comparison, conjuncts};
 
@@ -57,6 +57,8 @@ pub(super) struct Watches {
     /// The probe's roots, then the terms.
     tape: Option<Tape>,
     is_blind: bool,
+    /// Real values pass through complex ones, so balls must stand in for floats.
+    needs_balls: bool,
     first_term: usize,
 }
 
@@ -119,6 +121,9 @@ impl Watches {
             is_partial: is_partial || tape.is_none(),
             list: kept,
             is_blind,
+            needs_balls: problem.field == Field::Complex
+                && !probe.is_slow
+                && !probe.claim.is_identity(),
             tape,
             first_term: probe.roots.len(),
         })
@@ -128,6 +133,10 @@ impl Watches {
     pub fn estimate(&self, point: &[f64]) -> Vec<f64> {
         let mut values = Vec::new();
         match &self.tape {
+            Some(tape) if self.needs_balls => {
+                values = in_balls(tape, point)
+                    .unwrap_or_else(|| vec![f64::NAN; self.first_term + self.list.len()])
+            }
             Some(tape) => tape.estimate(point, &mut values),
             None => values.resize(self.first_term + self.list.len(), f64::NAN),
         }
@@ -155,6 +164,31 @@ impl Watches {
     pub fn terms<'v>(&self, values: &'v [f64]) -> &'v [f64] {
         &values[self.first_term..]
     }
+}
+
+/// NaN for each value that is not real.
+fn in_balls(tape: &Tape, point: &[f64]) -> Option<Vec<f64>> {
+    let point: Vec<Value> = point
+        .iter()
+        .map(|at| exactly(*at).map(Value::from))
+        .collect::<Option<_>>()?;
+    let evaluation = tape
+        .evaluate(
+            &point,
+            Field::Complex,
+            Effort {
+                bits: 64,
+                exactness: false,
+            },
+            &Budget::unhurried(),
+        )
+        .ok()?;
+    let rough = |outcome: Outcome| match outcome {
+        Outcome::Number(value) if value.is_real() != Some(false) => value.approx().0,
+        Outcome::Truth(truth) => truth.into(),
+        _ => f64::NAN,
+    };
+    Some(evaluation.outcomes.into_iter().map(rough).collect())
 }
 
 #[derive(Default)]
