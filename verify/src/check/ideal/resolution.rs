@@ -27,7 +27,7 @@ impl Audit<'_> {
             .all(|(map, rows)| is_graded_without_units(map, rows))
         {
             return Ok(Checked::failed(
-                "a map has a unit, or an entry of the wrong degree",
+                "a map has a unit, a zero column, or an entry of the wrong degree",
             ));
         }
         let first = maps
@@ -53,7 +53,7 @@ impl Audit<'_> {
         }
         // If all is exact up to a map, its cokernel has this series.
         let mut expected = numerator(self.ring.grevlex().leads(&ideal), self.ring.budget)?;
-        let mut all_compared = self.is_exact;
+        let mut all_compared = true;
         for (place, rows) in degrees.iter().enumerate() {
             if all_compared
                 && place > 0
@@ -69,7 +69,7 @@ impl Audit<'_> {
             }
             expected = rows.iter().map(|&degree| power(degree)).sum::<Poly>() - expected;
         }
-        Ok(match (expected.is_zero(), all_compared) {
+        Ok(match (expected.is_zero(), all_compared && self.is_exact) {
             (false, _) => Checked::failed("the Betti numbers do not give the Hilbert series"),
             (true, true) => Checked::proved(
                 "the maps compose to zero and have no units, and the Hilbert series of their cokernels show exactness",
@@ -123,7 +123,9 @@ fn is_graded_without_units(map: &Map, rows: &[u64]) -> bool {
                 .terms()
                 .all(|(m, _)| !m.is_one() && m.total_degree() + row == *degree)
         };
-        column.len() == rows.len() && column.iter().zip(rows).all(entry_fits)
+        column.len() == rows.len()
+            && !column.iter().all(Poly::is_zero)
+            && column.iter().zip(rows).all(entry_fits)
     };
     map.columns.len() == map.degrees.len() && map.columns.iter().zip(&map.degrees).all(fits)
 }

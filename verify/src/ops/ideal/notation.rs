@@ -160,6 +160,9 @@ impl Notation<'_> {
         }
         let fix = match outcome {
             Outcome::Undefined => ", which is undefined",
+            _ if matches!(syntax.node(), Node::Constant(_)) => {
+                ", a constant; if it is a variable, list it in `vars` with the others"
+            }
             _ => "; give that a variable of its own, and add any equation that it satisfies",
         };
         Err(Fault::Clause(format!("it has `{}`{fix}", brief(syntax))))

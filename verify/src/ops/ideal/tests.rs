@@ -89,7 +89,7 @@ fn operations() {
     check(Quotient, "x^3, x*y; x, y", "[x^2, x*y]");
     check(Quotient, "x; 0", "[1]");
     check(Saturate, "x^3, x*y; x, y", "[x]");
-    check(Radical, "x^2*y, (x - y)^3*y^2", "[x*y, y^2]");
+    check(Radical, "x^2*y, (x - y)^3*y^2", "[y]");
     check(Radical, "x^2 + y^2 % 2", "[x + y]");
 }
 
@@ -125,7 +125,8 @@ fn resolutions() {
         ["x", "y", "z", "h"]
     );
     // The projective plane on six vertices has torsion, which shows in characteristic 2.
-    let plane = "a*b*c, a*b*f, a*c*e, a*d*e, a*d*f, b*c*d, b*d*e, b*e*f, c*d*f, c*e*f";
+    let plane =
+        "a*b*c, a*b*f, a*c*e, a*d*e, a*d*f, b*c*d, b*d*e, b*e*f, c*d*f, c*e*f | a, b, c, d, e, f";
     check(Resolution, plane, "[1, 10, 15, 6]");
     check(Resolution, &format!("{plane} % 2"), "[1, 10, 15, 7, 1]");
 }
@@ -178,6 +179,7 @@ fn bad_input_is_named() {
     check_refused(Groebner, "x^2/x", "it divides by `x`");
     check_refused(Groebner, "x^(1/2)", "not a natural number");
     check_refused(Groebner, "x - sqrt(2)", "a variable of its own");
+    check_refused(Groebner, "a*e - 1", "list it in `vars`");
     check_refused(Groebner, "x % 32004", "The modulus 32004 is not prime");
     check_refused(Groebner, "x/7 % 7", "denominator");
     check_refused(Groebner, "x | x, x", "twice");
