@@ -20,7 +20,6 @@ mod series;
 mod solve;
 mod solve_ode;
 mod sum;
-mod solve;
 mod truth_table;
 mod verify_claim;
 mod verify_equal;
