@@ -70,7 +70,7 @@ fn bars_colons_and_prefixes() {
             (r"p \nmid a", "mod(a, p) != 0"),
             (r"a \not\equiv b \mod 5", "mod(a, 5) != mod(b, 5)"),
             (r"P(A \mid B)", "!has no meaning here"),
-            (r"2 \mid x \mid", "!has no meaning here"),
+            (r"2 \mid x \mid", "!cannot be chained"),
             ("3:4", "3/4"),
             ("a:b = c:d", "a/b = c/d"),
             ("4:30", "!has no meaning here"),
