@@ -249,6 +249,22 @@ impl Syntax {
         Node::Chain(self, vec![(relation, right)]).into()
     }
 
+    /// Whether it is true or false, rather than a value.
+    pub fn is_formula(&self) -> bool {
+        matches!(
+            self.node(),
+            Node::Boolean(_)
+                | Node::Chain(..)
+                | Node::In(..)
+                | Node::Not(_)
+                | Node::And(_)
+                | Node::Or(_)
+                | Node::Xor(_)
+                | Node::Implies(..)
+                | Node::Iff(..)
+        )
+    }
+
     /// The direct subtrees, in the order written.
     pub fn children(&self) -> Vec<&Self> {
         match self.node() {

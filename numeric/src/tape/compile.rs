@@ -67,7 +67,7 @@ impl Compiler<'_> {
             return Ok(slot);
         }
         self.budget.poll()?;
-        let slot = if super::logic::is_formula(syntax) {
+        let slot = if syntax.is_formula() {
             self.formula(syntax)?
         } else {
             self.term(syntax)?
@@ -79,7 +79,7 @@ impl Compiler<'_> {
     }
 
     pub fn number(&mut self, syntax: &Syntax) -> Compiled {
-        if super::logic::is_formula(syntax) {
+        if syntax.is_formula() {
             return unsupported("a formula in the place of a number", syntax);
         }
         self.any(syntax)

@@ -8,21 +8,6 @@ use veracas_parser::{Constant, Node, NumberSet, Relation, Syntax};
 use super::compile::{Compiled, Compiler, unsupported};
 use super::program::{Slot, Slots, Step};
 
-pub(super) fn is_formula(syntax: &Syntax) -> bool {
-    matches!(
-        syntax.node(),
-        Node::Boolean(_)
-            | Node::Chain(..)
-            | Node::In(..)
-            | Node::Not(_)
-            | Node::And(_)
-            | Node::Or(_)
-            | Node::Xor(_)
-            | Node::Implies(..)
-            | Node::Iff(..)
-    )
-}
-
 /// An operand of a relation.
 #[derive(Clone, Copy)]
 enum Extended {
@@ -40,7 +25,7 @@ pub(super) fn infinite_sign(syntax: &Syntax) -> Option<Ordering> {
 
 impl Compiler<'_> {
     pub fn truth(&mut self, syntax: &Syntax) -> Compiled {
-        if is_formula(syntax) {
+        if syntax.is_formula() {
             self.any(syntax)
         } else {
             unsupported("a number in the place of a formula", syntax)

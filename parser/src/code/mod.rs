@@ -24,7 +24,6 @@ pub(crate) use self::detect::{dialects, reads_as};
 use self::lex::{Class, Lexeme};
 pub(crate) use self::library::define;
 pub(crate) use self::names::is_keyword;
-pub(crate) use self::operand::is_formula;
 use self::statements::{Local, Sizes};
 use crate::fault::{Fallible, Fault, MAX_DEPTH, fault, too_deep};
 use crate::traps::MAX_TRAPS;

@@ -92,21 +92,6 @@ impl From<Syntax> for Operand {
     }
 }
 
-pub(crate) fn is_formula(syntax: &Syntax) -> bool {
-    matches!(
-        syntax.node(),
-        Node::Boolean(_)
-            | Node::Chain(..)
-            | Node::In(..)
-            | Node::Not(_)
-            | Node::And(_)
-            | Node::Or(_)
-            | Node::Xor(_)
-            | Node::Implies(..)
-            | Node::Iff(..)
-    )
-}
-
 /// What `NAN` and `Indeterminate` stand for: a choice with no piece that holds.
 pub(super) fn no_value() -> Syntax {
     Node::Piecewise(vec![(Syntax::integer(0), Node::Boolean(false).into())]).into()
@@ -128,7 +113,7 @@ pub(super) fn choice(mut pieces: Vec<(Syntax, Syntax)>, otherwise: Syntax) -> Sy
 impl Operand {
     /// As a number: a comparison is 1 or 0, as in `(x > 0)*x`.
     pub fn number(self) -> Self {
-        if !is_formula(&self.syntax) {
+        if !self.syntax.is_formula() {
             return self;
         }
         let span = self.syntax.span;
@@ -140,7 +125,7 @@ impl Operand {
 
     /// As what a choice tests: a number holds unless it is 0.
     pub fn condition(self) -> Syntax {
-        if is_formula(&self.syntax) {
+        if self.syntax.is_formula() {
             return self.syntax;
         }
         let span = self.syntax.span;
@@ -151,7 +136,7 @@ impl Operand {
 
     /// As an operand of the connective at `operator`.
     pub fn logical(self, operator: Span) -> Fallible<Syntax> {
-        if is_formula(&self.syntax) || matches!(self.syntax.node(), Node::Variable(_)) {
+        if self.syntax.is_formula() || matches!(self.syntax.node(), Node::Variable(_)) {
             return Ok(self.syntax);
         }
         Err(fault(

@@ -19,7 +19,7 @@ use super::Reader;
 use super::lex::Class;
 use super::library::define;
 use super::literal::integer_value;
-use super::operand::{Operand, Sort, choice, is_formula};
+use super::operand::{Operand, Sort, choice};
 use crate::Dialect::{C, Maxima, Python, Wolfram};
 use crate::fault::{Fallible, fault};
 use crate::{Composite, Factor, Function, Node, NumberSet, Relation, Span, Syntax, Trap, TrapCode};
@@ -295,8 +295,8 @@ impl Reader<'_> {
             links.push((relation, self.tighter_than(level)?));
         }
         if let [(relation @ (Relation::Equal | Relation::NotEqual), right)] = links.as_slice()
-            && is_formula(&first.syntax)
-            && is_formula(&right.syntax)
+            && first.syntax.is_formula()
+            && right.syntax.is_formula()
         {
             let same = Syntax::from(Node::Iff(first.syntax, right.syntax.clone()));
             return Ok(if *relation == Relation::Equal {
@@ -307,7 +307,7 @@ impl Reader<'_> {
             .into());
         }
         if level == Level::Equation
-            && (is_formula(&first.syntax) || links.iter().any(|(_, side)| is_formula(&side.syntax)))
+            && (first.syntax.is_formula() || links.iter().any(|(_, side)| side.syntax.is_formula()))
         {
             return Err(fault(
                 operator,
@@ -429,7 +429,7 @@ impl Reader<'_> {
         let exponent = self.nested(Self::prefixed)?;
         let span = self.since(start);
         if operator.text == "^" && matches!(self.dialect, Python | C) {
-            if is_formula(&base.syntax) && is_formula(&exponent.syntax) {
+            if base.syntax.is_formula() && exponent.syntax.is_formula() {
                 return Ok(self
                     .node(Node::Xor(vec![base.syntax, exponent.syntax]), start)
                     .into());

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use super::Target;
 use super::identifiers::Identifiers;
 use super::printer::Printed;
-use crate::code::is_formula;
 use crate::{Name, Node, Syntax};
 
 pub(super) fn program(
@@ -26,7 +25,7 @@ pub(super) fn program(
         declared.join(", ")
     };
     let (lengths, entry) = shape(syntax);
-    let is_truth = is_formula(entry);
+    let is_truth = entry.is_formula();
     Some(match target {
         Target::Sympy => sympy(syntax, printed, identifiers),
         Target::Python => {
@@ -138,7 +137,7 @@ fn boolean_variables(syntax: &Syntax) -> BTreeSet<Name> {
         let operands = match part.node() {
             Node::Piecewise(pieces) => pieces.iter().map(|(_, when)| when).collect(),
             Node::Chain(..) | Node::In(..) => Vec::new(),
-            _ if is_formula(part) => part.children(),
+            _ if part.is_formula() => part.children(),
             _ => Vec::new(),
         };
         for operand in operands {

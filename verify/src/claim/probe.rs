@@ -127,7 +127,15 @@ impl<'p, 'a> Probe<'p, 'a> {
             cost += weight(part.node());
             let is_sum = matches!(part.node(), Node::Iterated { .. });
             has_sum |= is_sum;
-            is_slow |= weight(part.node()) >= 200 && !is_sum;
+            // Off the integers a factorial is a gamma function.
+            let is_gamma = || {
+                weight(part.node()) == 60
+                    && problem
+                        .variables
+                        .iter()
+                        .any(|variable| !variable.is_discrete() && part.mentions(&variable.name))
+            };
+            is_slow = is_slow || (weight(part.node()) >= 200 && !is_sum) || is_gamma();
 
             if let Node::Number(number) = part.node() {
                 literal_digits = literal_digits.max(number.digits.len());

@@ -5,19 +5,10 @@ use veracas_parser::{Name, Node, Relation, Syntax};
 
 pub(crate) fn is_formula(syntax: &Syntax) -> bool {
     match syntax.node() {
-        Node::Boolean(_)
-        | Node::Chain(..)
-        | Node::In(..)
-        | Node::Not(_)
-        | Node::And(_)
-        | Node::Or(_)
-        | Node::Xor(_)
-        | Node::Implies(..)
-        | Node::Iff(..) => true,
         Node::List(items) | Node::Tuple(items) | Node::Set(items) => {
             items.first().is_some_and(is_formula)
         }
-        _ => false,
+        _ => syntax.is_formula(),
     }
 }
 

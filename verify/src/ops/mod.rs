@@ -18,6 +18,7 @@ mod parse;
 mod represent;
 mod series;
 mod solve;
+mod solve;
 mod solve_ode;
 mod sum;
 mod truth_table;
