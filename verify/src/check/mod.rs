@@ -13,13 +13,11 @@ mod infinity;
 pub(crate) mod matrix;
 pub(crate) mod ode;
 pub(crate) mod primes;
+mod rewrite;
 pub(crate) mod solve;
 mod stored;
 mod translation;
 mod value;
-
-pub(crate) use self::translation::translation;
-mod rewrite;
 
 pub(crate) use self::antiderivative::antiderivative;
 pub(crate) use self::approximation::worst_error;
@@ -29,6 +27,7 @@ pub(crate) use self::induction::partial_sums;
 pub(crate) use self::infinity::extended_value;
 pub(crate) use self::rewrite::{congruent, enclosed};
 pub(crate) use self::stored::{digits_in_base, nearest_word};
+pub(crate) use self::translation::translation;
 pub(crate) use self::value::{holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};
 
