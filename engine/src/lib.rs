@@ -2,6 +2,7 @@
 
 pub mod boolean;
 pub mod context;
+pub mod definite;
 pub mod derivative;
 pub mod domain;
 mod expand;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use veracas_parser::Name;
+use veracas_parser::{Name, Side};
 
 use super::solver::{Found, Solver, need};
 use super::{Form, Problem, System};
+use crate::limit::{Limit, limit};
 use crate::simplify::refine;
 use crate::{Expr, Stop};
 
@@ -35,10 +36,21 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// The value at `point`, if it is finite.
+    /// The value or the limit at `point`, if it is finite.
     pub fn value_at(&self, expr: &Expr, x: &Name, point: &Expr) -> Found {
         let value = refine(&expr.substitute(x, point), &self.context);
-        Ok((!value.is_undefined() && !value.has_infinity()).then_some(value))
+        if !value.is_undefined()
+            && !value.has_infinity()
+            && !(point.has_infinity() && expr.contains(x))
+        {
+            return Ok(Some(value));
+        }
+        Ok(
+            match Stop::attempt(limit(expr, x, point, Side::Right, &self.context))? {
+                Some(Limit::Value(value)) if !value.has_infinity() => Some(value),
+                _ => None,
+            },
+        )
     }
 
     /// The conditions as equations in the constants of `values`. If `is_linear`, a part of the

@@ -5,39 +5,58 @@ use std::collections::BTreeMap;
 
 use veracas_parser::{Name, Relation};
 
+use super::nonlinear::{Branch, Curve};
 use super::solver::{Found, Solver, need};
 use crate::rational::{coefficients, numerator_denominator};
 use crate::{Expr, Kind, Stop, distribute};
 
+/// After this many first integrals that cannot be solved for `y`, the first is kept.
+const MOST_INTEGRALS: usize = 2;
+
 impl Solver<'_> {
-    /// For `m + n*y' = 0`.
-    pub fn first_integral(&mut self, m: &Expr, n: &Expr, x: &Name, y: &Name) -> Found {
+    /// The solutions of `m + n*y' = 0`, from the first method that gives them as graphs, if any does.
+    pub fn by_first_integral(
+        &mut self,
+        m: &Expr,
+        n: &Expr,
+        x: &Name,
+        y: &Name,
+    ) -> Result<Vec<Branch>, Stop> {
         let f = need!((-m / n).defined().ok());
-        type Method<'a> = fn(&mut Solver<'a>, &Expr, &Name, &Name) -> Found;
-        let methods: [Method; 9] = [
-            Self::separable,
-            Self::bernoulli,
-            Self::along_a_line,
-            Self::scaling,
-            Self::riccati,
-            |solver, f, x, y| solver.bernoulli(&f.recip(), y, x),
-            Self::exact_fraction,
-            Self::shifted,
-            Self::in_a_kernel,
+        let methods: [&dyn Fn(&mut Self) -> Found; 10] = [
+            &|solver| solver.separable(&f, x, y),
+            &|solver| solver.bernoulli(&f, x, y),
+            &|solver| solver.exact(m, n, x, y),
+            &|solver| solver.along_a_line(&f, x, y),
+            &|solver| solver.scaling(&f, x, y),
+            &|solver| solver.riccati(&f, x, y),
+            &|solver| solver.bernoulli(&f.recip(), y, x),
+            &|solver| solver.exact_fraction(&f, x, y),
+            &|solver| solver.shifted(&f, x, y),
+            &|solver| solver.in_a_kernel(&f, x, y),
         ];
-        for (k, method) in methods.into_iter().enumerate() {
-            // Only after the two simplest, whose integrals are easier to solve for `y`.
-            if k == 2
-                && let Some(found) = Stop::attempt(self.exact(m, n, x, y))?.flatten()
+        let (mut implicit, mut tries) = (Vec::new(), 0);
+        for method in methods {
+            let integral = Stop::attempt(method(self))?.flatten();
+            let Some(integral) = integral.filter(|integral| integral.contains(y)) else {
+                continue;
+            };
+            let found = self.level_sets(&integral, x, y)?;
+            if found
+                .iter()
+                .any(|branch| matches!(branch.curve, Curve::Graph(_)))
             {
-                return Ok(Some(found));
+                return Ok(found);
             }
-            let found = Stop::attempt(method(self, &f, x, y))?.flatten();
-            if let Some(found) = found.filter(|found| !found.is_undefined()) {
-                return Ok(Some(found));
+            if implicit.is_empty() {
+                implicit = found;
+            }
+            tries += 1;
+            if tries == MOST_INTEGRALS {
+                break;
             }
         }
-        Ok(None)
+        Ok(implicit)
     }
 
     fn separable(&mut self, f: &Expr, x: &Name, y: &Name) -> Found {
@@ -94,7 +113,7 @@ impl Solver<'_> {
         } else if let Some(rate) = self.free_of(&(-&curl / m), &[x])? {
             need!(self.growth(&rate, y)?)
         } else {
-            let product = self.fresh();
+            let product = self.standing_for(&(Expr::from(x) * y));
             let rate = (curl / (n * y - m * x)).substitute(y, &(Expr::from(&product) / x));
             let rate = need!(self.free_of(&rate, &[x])?);
             need!(self.growth(&rate, &product)?).substitute(&product, &(Expr::from(x) * y))

@@ -137,8 +137,10 @@ impl Solver<'_> {
         {
             return Ok(vec![Branch::graph(y0.clone())]);
         }
-        let integral = need!(self.first_integral(m, n, x, y)?);
-        let mut found = self.level_sets(&integral, x, y)?;
+        let mut found = self.by_first_integral(m, n, x, y)?;
+        if found.is_empty() && start.is_none() {
+            return Ok(found);
+        }
         for value in resting {
             let is_member = |branch: &Branch| match &branch.curve {
                 Curve::Graph(graph) => {

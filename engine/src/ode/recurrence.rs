@@ -1,11 +1,12 @@
 //! One linear recurrence: constant coefficients of any order, or rational ones of the first.
 
-use veracas_parser::{Function, Name};
+use veracas_parser::{Function, Name, Relation};
 
 use super::linear::{General, Linear};
 use super::solver::{Found, Solver, need};
-use crate::Expr;
 use crate::rational::linear;
+use crate::sum::{Total, total};
+use crate::{Expr, Signs, Stop};
 
 impl Solver<'_> {
     pub fn recurrence(&mut self, linear: &Linear, n: &Name) -> Found<General> {
@@ -77,6 +78,34 @@ impl Solver<'_> {
     /// A solution of `s(n + 1) - s(n) = step`.
     fn antidifference(&mut self, step: &Expr, n: &Name) -> Found {
         let (found, rest) = self.undetermined(&[(-1).into(), 1.into()], step, n, true)?;
-        Ok(rest.is_zero().then_some(found))
+        if rest.is_zero() {
+            return Ok(Some(found));
+        }
+        let k = self.fresh();
+        let mut starts = self
+            .near
+            .get(n)
+            .cloned()
+            .into_iter()
+            .chain([0, 1, 2].map(Expr::from));
+        let start = need!(starts.find(|start| !rest.substitute(n, start).is_undefined()));
+        let range = (&start, &(Expr::from(n) - 1));
+        let context = self
+            .context
+            .with_signs(&(Expr::from(n) - &start), Signs::NON_NEGATIVE);
+        let sum = total(
+            &rest.substitute(n, &(&k).into()),
+            &k,
+            range,
+            false,
+            &context,
+        );
+        let (Total::Value(sum), conditions) = need!(Stop::attempt(sum)?) else {
+            return Ok(None);
+        };
+        conditions.into_iter().for_each(|c| self.take(c));
+        self.region
+            .push(Expr::from(n).compare(Relation::GreaterEqual, start));
+        Ok(Some(found + sum))
     }
 }

@@ -38,7 +38,7 @@ impl Solver<'_> {
         let spread = distribute(&hyperbolic_to_exp(forcing), &self.context)?;
         let mut waves: BTreeMap<Wave, (Amplitude, Expr)> = BTreeMap::new();
         let (mut particular, mut rest) = (Expr::zero(), Expr::zero());
-        for term in spread.terms() {
+        for term in spread.terms().iter().filter(|term| !term.is_zero()) {
             let flat = distribute(&CIRCULAR.linearise(term, &self.context)?, &self.context)?;
             let read = flat.terms().iter().map(|part| self.read_wave(part, x));
             let Some(read) = read.collect::<Result<Option<Vec<_>>, _>>()? else {

@@ -6,6 +6,7 @@ mod approximation;
 mod boolean;
 pub(crate) mod congruence;
 pub(crate) mod continued_fraction;
+pub(crate) mod definite;
 mod domain;
 pub(crate) mod ideal;
 mod induction;
@@ -72,6 +73,12 @@ impl Checked {
 
     pub fn passed(&self) -> bool {
         self.0.is_ok()
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.0
+            .as_ref()
+            .is_ok_and(|check| check.level == Level::Proved)
     }
 
     /// The weaker of two checks that must both pass.

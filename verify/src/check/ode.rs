@@ -1,9 +1,13 @@
 //! The check of a solved differential equation or recurrence: the residual, the conditions, and
 //! the count of independent constants.
 
-use veracas_engine::Expr;
-use veracas_parser::{Composite, Name, Node, Relation, Syntax};
+use std::collections::BTreeMap;
 
+use veracas_engine::limit::{Limit, limit};
+use veracas_engine::{Expr, Stop};
+use veracas_parser::{Composite, Name, Node, Relation, Side, Syntax};
+
+use super::approach::{Approach, tends_to};
 use super::{Checked, holds, same_value};
 use crate::answer::Refusal;
 use crate::claim::shape::{all, comparison, rewrite};
@@ -92,55 +96,84 @@ impl Question<'_> {
         Ok(checks.into_iter().reduce(Checked::and).unwrap_or_else(none))
     }
 
-    /// The conditions with the solution put in, and the checks of the derivatives that this took.
+    /// The conditions with the solution put in, and the checks of the steps that this took.
     fn stated(
         &self,
         offered: &Offered,
         setting: &Setting,
     ) -> Result<(Vec<Syntax>, Vec<Checked>), Refusal> {
         let x = &self.var;
-        let context = setting.context()?;
-        let mut checks = Vec::new();
-        let mut jet = |written: Syntax| -> Result<Syntax, Refusal> {
-            if !written.any(|node| matches!(node, Node::Derivative { .. })) {
-                return Ok(written);
-            }
-            let worked = Expr::from_syntax(&written, &context)?;
-            checks.push(same_value(&written, &worked.to_syntax(), setting)?);
-            Ok(worked.to_syntax())
-        };
-        let (mut formulas, mut start) = (Vec::new(), None);
+        let (mut formulas, mut checks, mut start) = (Vec::new(), Vec::new(), BTreeMap::new());
         if let Offered::Implicit(integral, level) = offered {
             let (x0, y0) = self.conditions.iter().find_map(point).ok_or_else(|| {
                 Refusal::Declined("Only an implicit solution was found; give its value at a point, such as `y(0) = 1`.".into())
             })?;
-            let at = [(x.clone(), x0), (self.unknowns[0].clone(), y0)].into();
+            start.extend([(x.clone(), x0), (self.unknowns[0].clone(), y0)]);
             formulas.push(
                 integral
-                    .substitute(&at)
+                    .substitute(&start)
                     .compare(Relation::Equal, level.clone()),
             );
-            start = Some(at);
         }
         for condition in &self.conditions {
-            let mut failure = None;
+            let mut failure = Ok(());
             formulas.push(self.filled(condition, |k, primes, at| {
                 let value = match offered {
-                    Offered::Explicit(values) => jet(derivative(&values[k], x, primes)),
-                    Offered::Implicit(integral, _) => jet(self.along(integral, primes)),
-                };
-                match (value, &start) {
-                    (Ok(value), Some(start)) if start[x] == *at => value.substitute(start),
-                    (Ok(value), _) => value.with(x, at),
-                    (Err(refusal), _) => {
-                        failure = Some(refusal);
-                        at.clone()
+                    Offered::Explicit(values) => {
+                        worked_out(derivative(&values[k], x, primes), &mut checks, setting)
+                            .and_then(|jet| self.at_point(&jet, at, &mut checks, setting))
                     }
-                }
+                    Offered::Implicit(integral, _) => {
+                        worked_out(self.along(integral, primes), &mut checks, setting).map(|jet| {
+                            if start[x] == *at {
+                                jet.substitute(&start)
+                            } else {
+                                jet
+                            }
+                        })
+                    }
+                };
+                value.unwrap_or_else(|refusal| {
+                    failure = Err(refusal);
+                    at.clone()
+                })
             }));
-            failure.map_or(Ok(()), Err)?;
+            failure?;
         }
         Ok((formulas, checks))
+    }
+
+    /// The value at a point, or the limit from the right if it has none.
+    fn at_point(
+        &self,
+        jet: &Syntax,
+        at: &Syntax,
+        checks: &mut Vec<Checked>,
+        setting: &Setting,
+    ) -> Result<Syntax, Refusal> {
+        let context = setting.context()?;
+        let (value, point) = (jet.with(&self.var, at), Expr::from_syntax(at, &context)?);
+        if !point.has_infinity() && Stop::attempt(Expr::from_syntax(&value, &context))?.is_some() {
+            return Ok(value);
+        }
+        let found = limit(
+            &Expr::from_syntax(jet, &context)?,
+            &self.var,
+            &point,
+            Side::Right,
+            &context,
+        )?;
+        let Limit::Value(found) = found else {
+            return Ok(value);
+        };
+        let approach = Approach {
+            var: self.var.clone(),
+            to: at.clone(),
+            side: Side::Right,
+            is_sequence: self.is_recurrence,
+        };
+        checks.push(tends_to(jet, &found.to_syntax(), &approach, &[], setting)?);
+        Ok(found.to_syntax())
     }
 
     /// Adds the check of the initial and boundary conditions to `checked`.
@@ -165,7 +198,12 @@ impl Question<'_> {
     pub fn unmet(&self, general: &Offered, assumed: &[Syntax]) -> Result<Checked, Refusal> {
         let setting = self.apart_from_variable(assumed);
         let (formulas, checks) = self.stated(general, &setting)?;
-        let never = claim::decide(&Node::Not(all(formulas)).into(), &setting)?;
+        let context = setting.context()?;
+        let plain = formulas
+            .iter()
+            .map(|formula| Ok(Expr::from_syntax(formula, &context)?.to_syntax()));
+        let met = all(plain.collect::<Result<_, Refusal>>()?);
+        let never = claim::decide(&Node::Not(met).into(), &setting)?;
         let checked = Checked::exactly(
             matches!(never.ruling, Ruling::Proved(_)),
             "the general solution meets the conditions for no choice of its constants",
@@ -219,7 +257,7 @@ impl Question<'_> {
         };
         let defined = values
             .iter()
-            .map(|y| y.clone().compare(Relation::Equal, y.clone()));
+            .flat_map(|y| veracas_engine::domain::conditions(y, setting.field));
         let regular = defined.chain([spread.compare(Relation::NotEqual, Syntax::integer(0))]);
         let decision = claim::judge(&Claim::everywhere(all(regular.collect())), &setting)?;
         Ok(matches!(decision.ruling, Ruling::Proved(_)))
@@ -266,6 +304,20 @@ impl Question<'_> {
             self.setting.budget,
         )
     }
+}
+
+/// With its derivatives carried out, so that a point can be put in.
+fn worked_out(
+    written: Syntax,
+    checks: &mut Vec<Checked>,
+    setting: &Setting,
+) -> Result<Syntax, Refusal> {
+    if !written.any(|node| matches!(node, Node::Derivative { .. })) {
+        return Ok(written);
+    }
+    let worked = Expr::from_syntax(&written, &setting.context()?)?.to_syntax();
+    checks.push(same_value(&written, &worked, setting)?);
+    Ok(worked)
 }
 
 /// `diff(y(x), x)` as `y'(x)`.

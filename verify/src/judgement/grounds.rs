@@ -79,7 +79,7 @@ impl Grounds {
         }
         *summary += &match self.facts.len() {
             ..=MOST_NAMED => format!("; {}", self.facts.join(", and ")),
-            _ => "; its limits and sums were worked out first".to_owned(),
+            _ => "; its limits, sums and integrals were worked out first".to_owned(),
         };
         if self.is_estimated {
             *summary += " (checked numerically, not proved)";

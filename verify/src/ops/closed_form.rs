@@ -1,7 +1,8 @@
-//! Limits and sums inside an expression or a claim, replaced by their checked values.
+//! Limits, sums and definite integrals inside an expression or a claim, replaced by their checked values.
 
 use veracas_parser::{Name, Node, Syntax};
 
+use super::definite::{closed_integral, integral_of, is_definite};
 use super::limit::checked_limit;
 use super::operations::carry_out;
 use super::sum::{Range, checked_sum};
@@ -16,7 +17,7 @@ use crate::setting::Setting;
 use crate::text::brief;
 use crate::unfold::unfold;
 
-/// What a limit or a sum came to.
+/// What a limit, a sum or an integral came to.
 pub(super) struct ClosedForm {
     /// `None` if it does not exist, or diverges to no infinity.
     pub value: Option<Shown>,
@@ -126,12 +127,20 @@ fn is_infinite(node: &Node) -> bool {
     }
 }
 
-/// The value of a limit or a sum node; `None` for any other node.
+/// Whether a claim is better judged with its value in its place.
+fn is_settled(node: &Node) -> bool {
+    is_infinite(node) || is_definite(node)
+}
+
+/// The value of a limit, a sum or a definite integral; `None` for any other node.
 fn closed_form(
     syntax: &Syntax,
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Option<ClosedForm>, Refusal> {
+    if let Some(integral) = integral_of(syntax) {
+        return closed_integral(&integral, setting, call);
+    }
     match syntax.node() {
         Node::Limit {
             body,
@@ -237,8 +246,8 @@ pub(super) fn carried_out(
     }
 }
 
-/// Replaces the limits and the sums in the parts of a claim. One that is not found, or
-/// fails its check, stays, and leaves the claim undecided.
+/// Replaces the limits, sums and definite integrals in the parts of a claim. One that is
+/// not found, or fails its check, stays: an integral is then left to quadrature.
 pub(super) fn settle<'s>(
     parts: impl IntoIterator<Item = &'s mut Syntax>,
     setting: &Setting,
@@ -302,13 +311,13 @@ impl Settler {
         setting: &Setting,
         call: &mut Call,
     ) -> Result<Syntax, Refusal> {
-        if !syntax.any(|node| is_infinite(node) || has_free_bounds(node)) {
+        if !syntax.any(|node| is_settled(node) || has_free_bounds(node)) {
             return Ok(syntax.clone());
         }
         if has_free_bounds(syntax.node()) && !is_infinite(syntax.node()) {
             return self.finite_sum(syntax, setting, call);
         }
-        if !is_infinite(syntax.node()) {
+        if !is_settled(syntax.node()) {
             // Under a binder or in one piece, a value's conditions would not be those of the whole.
             if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
                 return Ok(syntax.clone());
@@ -316,7 +325,7 @@ impl Settler {
             return syntax.try_map(|part| self.visit(part, setting, call));
         }
         let syntax = &unfold(syntax, call.budget)?;
-        if !is_infinite(syntax.node()) {
+        if !is_settled(syntax.node()) {
             return self.visit(syntax, setting, call);
         }
         if let Some((_, value)) = self.known.iter().find(|(own, _)| own == syntax) {
@@ -327,7 +336,16 @@ impl Settler {
             found => found?.filter(|found| found.checked.passed()),
         };
         let mut value = syntax.clone();
-        if let Some(found) = found {
+        if let Some(ClosedForm {
+            value: Some(shown),
+            checked,
+            ..
+        }) = &found
+            && is_definite(syntax.node())
+            && checked.is_proved()
+        {
+            value = shown.syntax.clone();
+        } else if let Some(found) = found {
             let name = brief(syntax);
             self.grounds.facts.push(match &found.value {
                 Some(shown) => format!("`{name}` is {}", brief(&shown.syntax)),

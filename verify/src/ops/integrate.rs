@@ -1,4 +1,4 @@
-//! `integrate`: an antiderivative, differentiated back.
+//! `integrate`: an antiderivative, differentiated back, or a definite integral.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -6,14 +6,16 @@ use veracas_engine::Expr;
 use veracas_engine::integrate::antiderivative;
 use veracas_parser::{Name, Syntax};
 
+use super::definite::{self, IntegrateDetails};
 use crate::answer::{Answer, Refusal};
 use crate::call::{self, Argument, Call};
+use crate::check::definite::Integral;
 use crate::operation::{Operation, Options};
-use crate::report::{NoDetails, Report};
+use crate::report::Report;
 use crate::setting::Setting;
 use crate::{check, worker};
 
-/// Finds an antiderivative, and checks it by differentiating it back.
+/// Finds an antiderivative or a definite integral, and checks it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Integrate {
@@ -43,24 +45,34 @@ impl Integrate {
         }
     }
 
-    pub fn run(self) -> Report<NoDetails> {
+    /// Makes it a definite integral.
+    #[must_use]
+    pub fn between(self, from: impl Into<String>, to: impl Into<String>) -> Self {
+        Self {
+            from: Some(from.into()),
+            to: Some(to.into()),
+            ..self
+        }
+    }
+
+    pub fn run(self) -> Report<IntegrateDetails> {
         worker::run(self)
     }
 }
 
 impl Operation for Integrate {
     const NAME: &'static str = "integrate";
-    const DESCRIPTION: &'static str = "Find an antiderivative, checked by differentiating it back. The constant is left out; `conditions` lists what the answer needs, such as n != -1. Where no closed form is found the status is `declined`, never an unevaluated integral.";
+    const DESCRIPTION: &'static str = "Find an antiderivative, or a definite integral with `from` and `to`. An antiderivative is differentiated back, and has no constant; a definite value is checked against quadrature, and bounds may be oo. `conditions` lists what the answer needs, such as n != -1. A divergent integral gives `converges: false`. With no closed form the status is `declined`, but a definite integral still gets a certified `decimal`.";
     const POSITIONAL: &'static [&'static str] = &["expr", "var", "from", "to"];
     const EXAMPLE: &'static str = r#"{"expr": "x*log(x)", "var": "x"}"#;
 
-    type Details = NoDetails;
+    type Details = IntegrateDetails;
 
     fn options(&self) -> &Options {
         &self.options
     }
 
-    fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
+    fn perform(&self, call: &mut Call) -> Result<Answer<IntegrateDetails>, Refusal> {
         let arguments = [
             Argument::One("expr", &self.expr),
             Argument::Optional("from", self.from.as_deref()),
@@ -70,8 +82,18 @@ impl Operation for Integrate {
         let var = call::variable_or_only(self.var.as_deref(), &expr.syntax)?;
         match (from.items(), to.items()) {
             ([], []) => indefinite(&expr.syntax, &var, &setting, call),
-            ([_], [_]) => Err(Refusal::Declined("No method applies to a definite integral. Leave out `from` and `to` for an antiderivative.".into())),
-            _ => Err(Refusal::Invalid("A definite integral needs both `from` and `to`; give both, or neither.".into())),
+            ([from], [to]) => {
+                let integral = Integral {
+                    body: expr.syntax,
+                    var,
+                    from: from.clone(),
+                    to: to.clone(),
+                };
+                definite::answer(&integral, &setting, call)
+            }
+            _ => Err(Refusal::Invalid(
+                "A definite integral needs both `from` and `to`; give both, or neither.".into(),
+            )),
         }
     }
 }
@@ -81,7 +103,7 @@ fn indefinite(
     var: &Name,
     setting: &Setting,
     call: &mut Call,
-) -> Result<Answer<NoDetails>, Refusal> {
+) -> Result<Answer<IntegrateDetails>, Refusal> {
     let setting = setting.fitting(&[integrand])?;
     call.judged_over(setting.field);
     let context = setting.context()?;
@@ -92,7 +114,9 @@ fn indefinite(
     let shown = call.show(&found.to_syntax())?;
     let outcome = check::antiderivative(integrand, &shown.syntax, var, &setting)?;
     call.judged_over(outcome.field);
-    Ok(Answer::checked(outcome.checked, NoDetails::default())
-        .result(&shown)
-        .conditions(call.print_all(&outcome.conditions)))
+    Ok(
+        Answer::checked(outcome.checked, IntegrateDetails::default())
+            .result(&shown)
+            .conditions(call.print_all(&outcome.conditions)),
+    )
 }

@@ -82,7 +82,13 @@ pub(crate) fn carry_out(
     if syntax.any(|node| {
         matches!(
             node,
-            Node::Derivative { .. } | Node::Limit { .. } | Node::Iterated { .. }
+            Node::Derivative { .. }
+                | Node::Limit { .. }
+                | Node::Iterated { .. }
+                | Node::Integral {
+                    bounds: Some(_),
+                    ..
+                }
         )
     }) {
         done.syntax = done.visit(syntax, setting, call)?;
