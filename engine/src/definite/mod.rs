@@ -14,6 +14,7 @@ mod mellin;
 mod search;
 mod span;
 mod transforms;
+mod waves;
 
 use std::collections::BTreeSet;
 

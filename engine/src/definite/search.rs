@@ -202,8 +202,9 @@ impl<'a> Search<'a> {
         });
         let has_logarithm = f.any(|node| node.argument_of(Function::Log).is_some());
         // The search for an antiderivative is slow to fail, so it goes last where it often does.
-        let is_classical =
-            is_transcendental && (!span.is_finite() || (has_logarithm && *span == Span::unit()));
+        let is_classical = is_transcendental
+            && ([Span::line(), Span::half_line()].contains(span)
+                || (has_logarithm && *span == Span::unit()));
         let mut known = self.attempt(|search| search.family(f, span))?;
         if known.is_none() && is_classical {
             self.is_hasty = true;
@@ -258,7 +259,10 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let value = match span {
-            _ if *span == Span::half_line() => self.mellin(f)?,
+            _ if *span == Span::half_line() => match self.attempt(|search| search.mellin(f))? {
+                None => self.hyperbolic_wave(f)?,
+                value => value,
+            },
             _ if *span == Span::line() => self.gaussian(f)?,
             _ if span.is_finite() => match self.attempt(|search| search.on_a_circle(f, span))? {
                 None => self.beta(f, span)?,

@@ -3,13 +3,14 @@
 //! They run once the comparison test has found no divergence.
 
 use veracas_parser::Function::*;
-use veracas_parser::Side;
+use veracas_parser::{Name, Relation, Side};
 
 use super::search::{Found, Search, need};
 use super::span::Span;
+use super::{Definite, Outcome, definite};
 use crate::integrate::antiderivative;
 use crate::limit::Limit;
-use crate::rational::linear;
+use crate::rational::{fraction_in, linear};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::rewrite::hyperbolic_to_exp;
 use crate::simplify::{cost, refine};
@@ -20,9 +21,10 @@ const MOST_TERMS: usize = 6;
 impl Search<'_> {
     pub fn transformed(&mut self, f: &Expr, span: &Span) -> Found {
         type Method<'a> = fn(&mut Search<'a>, &Expr, &Span) -> Found;
-        let methods: [Method; 8] = [
+        let methods: [Method; 9] = [
             Self::on_the_line,
             Self::in_halves,
+            Self::by_parameter,
             Self::rescaled,
             Self::by_exponential,
             Self::reflected,
@@ -31,7 +33,7 @@ impl Search<'_> {
             Self::by_parts,
         ];
         // The last two need antiderivatives.
-        for method in &methods[..if self.is_hasty { 6 } else { 8 }] {
+        for method in &methods[..if self.is_hasty { 7 } else { 9 }] {
             let found = self.attempt(|search| method(search, f, span))?;
             if let Some(value) = found.filter(|value| !value.is_undefined()) {
                 return Ok(Some(value));
@@ -79,6 +81,44 @@ impl Search<'_> {
             _ if (&right + &left).is_zero() => Expr::zero(),
             _ => value + need!(self.reduced(&left, &half, true)?),
         }))
+    }
+
+    /// Differentiates by a parameter, if that leaves a rational function, and integrates back from zero.
+    fn by_parameter(&mut self, f: &Expr, span: &Span) -> Found {
+        let x = self.x.clone();
+        need!((span.low.is_constant() && span.high.is_constant()).then_some(()));
+        let is_handle = |p: &Name| *p != x && f.substitute(p, &Expr::zero()).is_zero();
+        let p = need!(f.symbols().into_iter().find(is_handle));
+        let slope = derivative(f, &p, &self.context)?;
+        let is_rational = |g: &Expr| fraction_in(g, &x, &self.context).map(|found| found.is_some());
+        need!((is_rational(&slope)? && !is_rational(f)?).then_some(()));
+        need!(self.require(&(&p).into()).then_some(()));
+        let rate = need!(definite(
+            &slope,
+            &x,
+            (&span.low, &span.high),
+            &self.context
+        )?);
+        let is_unconditional = |found: &Definite| {
+            found
+                .conditions
+                .iter()
+                .all(|c| matches!(c.kind(), Kind::Compare(Relation::NotEqual, ..)))
+        };
+        let (Outcome::Value(value), true) = (&rate.outcome, is_unconditional(&rate)) else {
+            return Ok(None);
+        };
+        let t = Name::from("#t");
+        let total = need!(definite(
+            &value.substitute(&p, &(&t).into()),
+            &t,
+            (&Expr::zero(), &(&p).into()),
+            &self.context
+        )?);
+        let (Outcome::Value(value), true) = (&total.outcome, total.conditions.is_empty()) else {
+            return Ok(None);
+        };
+        Ok(Some(value.clone()))
     }
 
     /// Makes the one angle of the circular functions the variable.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use veracas_engine::limit::{Limit, limit};
 use veracas_engine::{Expr, Stop};
-use veracas_parser::{Composite, Name, Node, Relation, Side, Syntax};
+use veracas_parser::{Composite, Function, Name, Node, Relation, Side, Syntax};
 
 use super::approach::{Approach, tends_to};
 use super::{Checked, holds, same_value};
@@ -92,8 +92,56 @@ impl Question<'_> {
             };
             checks.push(holds(&filled, &setting)?.by("substituted into the equations"));
         }
+        if let (Offered::Explicit(values), false) = (offered, self.is_recurrence) {
+            for (value, &order) in values.iter().zip(&self.orders) {
+                checks.extend(self.step_in(value, order, &setting)?);
+            }
+        }
         let none = || Checked::failed("there is no equation");
         Ok(checks.into_iter().reduce(Checked::and).unwrap_or_else(none))
+    }
+
+    /// A failure if `value`, or a derivative below `order`, has a step that the residual cannot show.
+    fn step_in(
+        &self,
+        value: &Syntax,
+        order: usize,
+        setting: &Setting,
+    ) -> Result<Option<Checked>, Refusal> {
+        let mut signs = Vec::new();
+        value.walk(|part| {
+            if let Node::Call(Function::Sign, args) = part.node()
+                && args[0].mentions(&self.var)
+                && !signs.contains(&(part, &args[0]))
+            {
+                signs.push((part, &args[0]));
+            }
+        });
+        for (sign, argument) in signs {
+            let side = |own: i64| {
+                rewrite(value, &mut |part| {
+                    if part == *sign {
+                        Syntax::integer(own)
+                    } else {
+                        part
+                    }
+                })
+            };
+            let at_step = setting.assuming(&[argument
+                .clone()
+                .compare(Relation::Equal, Syntax::integer(0))]);
+            for k in 0..order as u32 {
+                let gap = Expr::from_syntax(
+                    &derivative(&(side(1) - side(-1)), &self.var, k),
+                    &setting.context()?,
+                )?;
+                let meets = gap.to_syntax().compare(Relation::Equal, Syntax::integer(0));
+                if matches!(claim::decide(&meets, &at_step)?.ruling, Ruling::Refuted(_)) {
+                    return Ok(Some(Checked::failed("it or one of its derivatives jumps")));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// The conditions with the solution put in, and the checks of the steps that this took.

@@ -17,6 +17,8 @@ const DEEPEST: usize = 30;
 const TOLERANCE: f64 = 1e-9;
 /// The rule reaches to within 1e-300 of an end.
 const REACH: f64 = 6.1;
+/// And to within 1e-20 where it may run on balls.
+const BALL_REACH: f64 = 3.4;
 /// Beyond this, an overflow is put down to a term that has died away.
 const FAR: f64 = 20.0;
 
@@ -148,7 +150,7 @@ impl<'a> Integrand<'a> {
     }
 
     fn tail(&mut self, start: f64, direction: f64, has_waves: bool) -> Option<Estimate> {
-        if !has_waves {
+        if !has_waves || self.dies_fast(start, direction)? {
             let near = self.adaptive(0.0, 1.0, &|d| (start + direction * d, 1.0))?;
             let far = self.adaptive(0.0, 1.0, &|t| (start + direction / t, t.powi(-2)))?;
             return Some(near.plus(far));
@@ -188,6 +190,17 @@ impl<'a> Integrand<'a> {
         best
     }
 
+    /// Whether it is negligible a short way out, so that its waves are few.
+    fn dies_fast(&mut self, start: f64, direction: f64) -> Option<bool> {
+        let mut largest = |distance: f64| {
+            (0..8).try_fold(0.0_f64, |largest, k| {
+                let x = start + direction * distance * (1.0 + f64::from(k) / 7.3);
+                Some(largest.max(self.at(x)?.abs()))
+            })
+        };
+        Some(largest(40.0)? < 1e-15 * largest(0.9)?)
+    }
+
     /// Whether short pieces of the integral far out are as large as those nearer in.
     pub fn keeps_waving(&mut self, direction: f64) -> Option<bool> {
         let mut largest = |distance: f64| {
@@ -205,15 +218,19 @@ impl<'a> Integrand<'a> {
     /// shrink. They lie on the side of `direction`.
     pub fn keeps_growing(&mut self, at: f64, direction: f64) -> Option<f64> {
         const NODES: u32 = 200;
+        // Samples of a wave say nothing, so a shell counts only if one sign prevails in it.
         let mut shell = |depth: f64| {
-            (0..NODES).try_fold(0.0, |sum, k| {
+            let (mut sum, mut mass) = (0.0, 0.0);
+            for k in 0..NODES {
                 let level = depth * (1.0 + (f64::from(k) + 0.5) / f64::from(NODES));
                 let (x, distance) = match at.is_finite() {
                     true => (at + direction * (-level).exp(), (-level).exp()),
                     false => (at.signum() * level.exp(), level.exp()),
                 };
-                Some(sum + self.at(x)? * distance * depth / f64::from(NODES))
-            })
+                let term = self.at(x)? * distance * depth / f64::from(NODES);
+                (sum, mass) = (sum + term, mass + term.abs());
+            }
+            Some(if sum.abs() < mass / 2.0 { 0.0 } else { sum })
         };
         // The shallowest pair serves where the integrand overflows further in.
         for depth in [7.0, 2.0, 0.6] {
@@ -257,10 +274,15 @@ impl<'a> Integrand<'a> {
 
     fn panel(&mut self, low: f64, high: f64, map: Map) -> Option<Estimate> {
         let half = (high - low) / 2.0;
+        let reach = if self.part == Part::Whole {
+            REACH
+        } else {
+            BALL_REACH
+        };
         let (mut sum, mut mass, mut estimate) = (0.0, 0.0, Estimate::default());
         for level in 0..5 {
             let step = 0.5_f64.powi(level);
-            let nodes = (0..=(REACH / step) as u32).filter(|k| level == 0 || k % 2 == 1);
+            let nodes = (0..=(reach / step) as u32).filter(|k| level == 0 || k % 2 == 1);
             for t in nodes.map(|k| f64::from(k) * step) {
                 let decay = (-2.0 * FRAC_PI_2 * t.sinh()).exp();
                 let distance = 2.0 * half * decay / (1.0 + decay);

@@ -20,6 +20,7 @@ const POINTS: usize = 6;
 const BITS: usize = 80;
 /// Agreement to fewer digits is no evidence.
 const FEWEST_DIGITS: f64 = 4.0;
+const AMPLE_DIGITS: f64 = 6.0;
 const FLOAT_DIGITS: f64 = 12.0;
 
 #[derive(Clone)]
@@ -300,19 +301,20 @@ pub(crate) fn value(
     };
     let sampled = Sampled::new(integral, setting)?;
     let (mut agreed, mut digits, mut is_rigorous) = (0, f64::INFINITY, false);
-    for point in sampled
-        .points
-        .iter()
-        .take(if is_proved { 2 } else { POINTS })
-    {
+    let count = if is_proved || setting.field == Field::Complex {
+        POINTS / 2
+    } else {
+        POINTS
+    };
+    for point in sampled.points.iter().take(count) {
         let estimate = sampled.estimate(cuts, point)?;
         let claimed = sampled.value(answer, point, 2 * BITS)?;
         let mut finding = match (&estimate, &claimed) {
             (Some(parts), Outcome::Number(claimed)) => by_floats(parts, claimed),
             _ => Finding::Unknown,
         };
-        let is_agreed = matches!(finding, Finding::Agrees(_));
-        let is_settled = is_agreed && (is_proved || agreed > 0 || integral.has_slow_waves());
+        // Balls are slow, and are kept for a constant, or for where floats leave doubt.
+        let is_settled = matches!(finding, Finding::Agrees(own) if is_proved || integral.has_slow_waves() || (!point.is_empty() && own >= AMPLE_DIGITS));
         if !is_settled && !(is_proved && matches!(finding, Finding::Unknown)) {
             let gap = integral.to_syntax() - answer.clone();
             let whole = if matches!(claimed, Outcome::Number(_)) {

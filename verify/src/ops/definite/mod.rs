@@ -351,10 +351,18 @@ fn checked(
     let excluded = |case: &SpecialCase| case.when().negation().to_syntax();
     conditions.extend(plain.iter().copied().map(excluded));
     let elsewhere: Vec<Syntax> = found.special_cases.iter().map(excluded).collect();
-    let needs = Domain::of(&general.to_syntax(), &assumed.assuming(&elsewhere))?.conditions;
+    let (ordinary, mut needs) = (assumed.assuming(&elsewhere), Vec::new());
+    for need in Domain::of(&general.to_syntax(), &ordinary)?.conditions {
+        if !claim::judge(&Claim::everywhere(need.clone()), &ordinary)?
+            .ruling
+            .holds()
+        {
+            needs.push(need);
+        }
+    }
     let cuts: Vec<Syntax> = found.cuts.iter().map(Expr::to_syntax).collect();
     let primitive = found.antiderivative.as_ref().map(Expr::to_syntax);
-    let usual = assumed.assuming(&elsewhere).assuming(&needs);
+    let usual = ordinary.assuming(&needs);
     let mut checked =
         check::definite::value(integral, &shown.syntax, &cuts, primitive.as_ref(), &usual)?;
     conditions.extend(needs);

@@ -55,6 +55,8 @@ fn knows_the_classical_families() {
     check("(exp(-a*x) - exp(-b*x))/x; 0; oo; a > 0; b > 0", "log(b/a)");
     check("sin(x)^3/x^3; 0; oo", "3*pi/8");
     check("cos(2*x)/(x^2 + 1); -oo; oo", "pi*exp(-2)");
+    check("cos(x)/cosh(x); -oo; oo", "pi/cosh(pi/2)");
+    check("log(1 + a^2*x^2)/(1 + x^2); 0; oo; a > 0", "pi*log(1 + a)");
     check("x^3/(exp(x) - 1); 0; oo", "pi^4/15");
     check("log(sin(x)); 0; pi/2", "-pi*log(2)/2");
     check("x^2/(1 + exp(x)); -1; 1", "1/3");

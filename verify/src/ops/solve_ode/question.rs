@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use veracas_engine::{Expr, Kind};
 use veracas_numeric::Field;
-use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
+use veracas_parser::{Constant, Factor, Name, Node, NumberSet, Relation, Syntax};
 
 use crate::answer::Refusal;
 use crate::check::ode::Question;
@@ -258,9 +258,33 @@ impl Spelling<'_> {
         })
     }
 
+    /// Where the equations have `y` only as a variable, `y(0)` has been read as a product.
+    fn with_calls(&self, factors: &[Factor]) -> Syntax {
+        let mut joined: Vec<Factor> = Vec::new();
+        for factor in factors {
+            // In `y(1)^2` the power is not part of the argument.
+            let is_argument = !factor.divides && !matches!(factor.value.node(), Node::Power(..));
+            if let Some(last) = joined.last_mut().filter(|_| is_argument)
+                && let Node::Variable(name) = last.value.node()
+                && let Some(name) = self.unknown(name)
+            {
+                last.value = call(name, 0, factor.value.clone());
+            } else {
+                joined.push(factor.clone());
+            }
+        }
+        match &joined[..] {
+            [only] => only.value.clone(),
+            _ => Node::Product(joined).into(),
+        }
+    }
+
     /// Also takes `a_0` for `a(0)`.
     fn condition(&self, condition: &Syntax) -> Result<Syntax, Refusal> {
         let spelled = rewrite(condition, &mut |part| {
+            if let Node::Product(factors) = part.node() {
+                return self.with_calls(factors);
+            }
             if let Node::Variable(name) = part.node()
                 && let Some((stem, index)) = name.split_once('_')
                 && let (Some(name), Ok(index)) = (self.unknown(stem), index.parse())

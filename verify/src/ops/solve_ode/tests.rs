@@ -44,6 +44,7 @@ fn first_order() {
         "x*sqrt(2*log(x) + 4)",
     );
     check("y' = y^2 - 2/x^2", "y(1) = 0", "2*(1 - x^3)/(x*(2 + x^3))");
+    check("diff(y, x) = cos(x)", "y(pi/2) = 3", "sin(x) + 2");
     check("y' = (x + y)^2", "y(0) = 0", "tan(x) - x");
     check(
         "(2*x*y + 3)*dx + (x^2 - 1)*dy = 0",
@@ -64,6 +65,7 @@ fn linear() {
         "y(0) = 1; y(pi/2) = 0",
         "x + cos(x) - pi*sin(x)/2",
     );
+    check("y'' = y", "y(0) = 1; y(oo) = 0", "exp(-x)");
     check("y'' + y = 0", "y(0) = 0; y(pi) = 0", "C1*sin(x)");
     check(
         "y'' + y = sec(x)",
@@ -168,6 +170,10 @@ fn offered(value: &str, initial: &[&str]) -> Status {
 fn a_wrong_answer_is_suspect() {
     assert_eq!(offered("C1*cos(x) + C2*sin(x)", &[]), Status::Solved);
     assert_eq!(offered("C1*cos(x) + C2*sin(2*x)", &[]), Status::Suspect);
+    assert_eq!(
+        offered("C1*cos(x) + C2*sin(x) + sign(x)*sin(x)", &[]),
+        Status::Suspect
+    );
     assert_eq!(offered("C1*cos(x)", &[]), Status::Suspect);
     assert_eq!(offered("C1*cos(x) + C2*cos(x)", &[]), Status::Suspect);
     assert_eq!(
