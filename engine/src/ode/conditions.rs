@@ -39,10 +39,8 @@ impl Solver<'_> {
     /// The value or the limit at `point`, if it is finite.
     pub fn value_at(&self, expr: &Expr, x: &Name, point: &Expr) -> Found {
         let value = refine(&expr.substitute(x, point), &self.context);
-        if !value.is_undefined()
-            && !value.has_infinity()
-            && !(point.has_infinity() && expr.contains(x))
-        {
+        let is_endless = point.has_infinity() && expr.contains(x);
+        if !(value.is_undefined() || value.has_infinity() || is_endless) {
             return Ok(Some(value));
         }
         Ok(

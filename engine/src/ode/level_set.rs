@@ -15,7 +15,7 @@ const LARGEST_EXPLICIT: usize = 300;
 const DIGITS: usize = 20;
 
 /// A value, and the conditions under which it is a root.
-pub(super) type Root = (Expr, Vec<Expr>);
+pub(super) type Root<T = Expr> = (T, Vec<Expr>);
 
 impl Solver<'_> {
     /// The one through the starting point if that is known, else the whole family.
@@ -159,7 +159,7 @@ impl Solver<'_> {
         &self,
         equations: &[Expr],
         vars: &[Name],
-    ) -> Result<Vec<(Vec<Expr>, Vec<Expr>)>, Stop> {
+    ) -> Result<Vec<Root<Vec<Expr>>>, Stop> {
         let constraints: Vec<_> = equations.iter().map(Expr::to_syntax).collect();
         let problem = Problem {
             constraints: &constraints,

@@ -315,7 +315,7 @@ pub(crate) fn value(
         };
         // Balls are slow, and are kept for a constant, or for where floats leave doubt.
         let is_settled = matches!(finding, Finding::Agrees(own) if is_proved || integral.has_slow_waves() || (!point.is_empty() && own >= AMPLE_DIGITS));
-        if !is_settled && !(is_proved && matches!(finding, Finding::Unknown)) {
+        if !(is_settled || (is_proved && matches!(finding, Finding::Unknown))) {
             let gap = integral.to_syntax() - answer.clone();
             let whole = if matches!(claimed, Outcome::Number(_)) {
                 gap
