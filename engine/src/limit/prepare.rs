@@ -149,10 +149,10 @@ impl Scale<'_> {
     /// The eventual sign of a real quantity, which may be that of a parameter.
     pub(super) fn direction(&mut self, u: &Expr) -> Result<Expr, Stop> {
         let leading = self.constant(u)?;
-        if leading.is_constant() || self.context.signs(&leading).is_nonzero() {
-            if let Some(sign) = Stop::attempt(self.sign(u))? {
-                return Ok((sign as i32).into());
-            }
+        if (leading.is_constant() || self.context.signs(&leading).is_nonzero())
+            && let Some(sign) = Stop::attempt(self.sign(u))?
+        {
+            return Ok((sign as i32).into());
         }
         self.require_nonzero(&leading)?;
         Ok(leading.sign())

@@ -453,7 +453,7 @@ fn counted(
     call: &mut Call,
 ) -> Result<ClosedForm, Refusal> {
     let (whole, context) = (range.over(term), setting.context()?);
-    let written = || Ok::<_, Stop>(Expr::from_syntax(&whole, &context)?);
+    let written = || Expr::from_syntax(&whole, &context);
     let short = if count <= MANY_TERMS {
         Stop::attempt(written())?
     } else {

@@ -57,6 +57,9 @@ impl From<Exhausted> for Halt {
     }
 }
 
+/// A value, and the point that gave it.
+type Reading = (f64, Vec<f64>);
+
 type Step<T = ()> = Result<T, Halt>;
 
 #[derive(Clone, Debug)]
@@ -97,7 +100,7 @@ pub(crate) struct Search<'s, 'p, 'a> {
     /// Cells of the watches that a point has been judged in.
     seen: FxHashSet<u64>,
     /// For each watch, the usable points where it was least and greatest.
-    extremes: Vec<[Option<(f64, Vec<f64>)>; 2]>,
+    extremes: Vec<[Option<Reading>; 2]>,
     false_alarms: u32,
     formulas: Formulas,
     /// How many more points the present phase may judge only because they are new.

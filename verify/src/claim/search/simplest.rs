@@ -96,7 +96,7 @@ fn simpler(variable: &Variable, now: &Coordinate) -> Vec<Coordinate> {
     };
     match now {
         Coordinate::Gaussian(re, im) => {
-            let [re, im] = [re, im].map(|part| crate::claim::point::float(part));
+            let [re, im] = [re, im].map(crate::claim::point::float);
             values.extend(
                 roundings(im)
                     .take(4)
