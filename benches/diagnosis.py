@@ -20,7 +20,9 @@ Json = dict[str, Any]
 
 def batch(binary: str, calls: list[Json]) -> list[Json]:
     lines = "\n".join(map(json.dumps, calls))
-    done = subprocess.run([binary, "batch"], input=lines, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [binary, "batch"], input=lines, capture_output=True, text=True, check=True
+    )
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -35,15 +37,23 @@ def repaired_step(report: Json) -> Json | None:
 
 
 def main(binary: str, path: str) -> None:
-    cases = [json.loads(line) for line in Path(path).read_text().splitlines() if line.strip()]
-    broken = [c for c in cases if c["tool"] == "check_steps" and c["expect"].get("holds") is False]
+    cases = [
+        json.loads(line) for line in Path(path).read_text().splitlines() if line.strip()
+    ]
+    broken = [
+        c
+        for c in cases
+        if c["tool"] == "check_steps" and c["expect"].get("holds") is False
+    ]
     repairs = [repaired_step(report) for report in batch(binary, broken)]
     for case, repair in zip(broken, repairs, strict=True):
         if repair is None:
             print("no single edit:", case["id"])
     checked = batch(binary, [repair for repair in repairs if repair])
     mended = sum(report.get("verdict") in ("proved", "supported") for report in checked)
-    print(f"{mended}/{len(broken)} repaired by one sign or number ({mended / len(broken):.1%})")
+    print(
+        f"{mended}/{len(broken)} repaired by one sign or number ({mended / len(broken):.1%})"
+    )
 
 
 if __name__ == "__main__":

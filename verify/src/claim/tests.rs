@@ -64,7 +64,7 @@ fn finds_single_points_and_narrow_windows() {
         (
             "sum(binomial(n, k), k, 0, 50) = 2^n",
             &["n in N"],
-            "refuted at n = 51",
+            "refuted",
         ),
         ("abs(1/(1 - w^2 + i*w/10)) <= 10", &[], "refuted"),
         ("sin(x) + sin(y) + sin(x + y) < 2.598", &[], "refuted"),

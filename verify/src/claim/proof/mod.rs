@@ -12,9 +12,9 @@ use veracas_engine::boolean::Diagram;
 use veracas_engine::domain::conditions;
 use veracas_engine::solve::real_set;
 use veracas_engine::zero::prove_zero;
-use veracas_engine::{Context, Expr};
+use veracas_engine::{Context, Expr, rational};
 use veracas_numeric::{Exhausted, Field};
-use veracas_parser::{Node, Relation, Syntax};
+use veracas_parser::{Node, NumberSet, Relation, Syntax};
 
 pub(crate) use self::intervals::may_jump;
 use super::algebra::attempt;
@@ -262,6 +262,18 @@ fn part_by_part(goal: &Syntax, context: &Context) -> Result<Option<&'static str>
                 }
                 _ => Ok(None),
             }
+        }
+        Node::In(value, set) if *set.node() == Node::NumberSet(NumberSet::Integers) => {
+            let reduced = Expr::from_syntax(value, context).and_then(|value| {
+                if context.is_integer(&value) {
+                    Ok(value)
+                } else {
+                    rational::cancel(&value, context)
+                }
+            });
+            Ok(attempt(reduced)?
+                .is_some_and(|value| context.is_integer(&value))
+                .then_some("integer arithmetic"))
         }
         _ => match comparison(goal) {
             Some((left, Relation::Equal, right)) if left == right => {
