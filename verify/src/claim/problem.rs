@@ -9,7 +9,7 @@ use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
 
 use super::normal::elementary;
 use super::point::Coordinate;
-use super::shape::{all, comparison, conjuncts, disjuncts, mirrored};
+use super::shape::{all, comparison, conjuncts, disjuncts, mirrored, whole};
 use super::{Claim, algebra, unknown};
 use crate::answer::Refusal;
 use crate::setting::Setting;
@@ -241,9 +241,7 @@ impl<'a> Problem<'a> {
                     &mut BTreeSet::new(),
                 )?));
                 if kinds.get(&name) == Some(&Kind::Integer) {
-                    self.assumptions.push(
-                        Node::In(value.clone(), Node::NumberSet(NumberSet::Integers).into()).into(),
-                    );
+                    self.assumptions.push(whole(value.clone()));
                 }
                 self.change_trees(|tree| tree.with(&name, &value));
                 self.definitions.insert(name, value);
@@ -276,12 +274,7 @@ pub(crate) fn counting(syntax: &Syntax) -> Vec<Syntax> {
             && names.is_subset(&syntax.variables())
             && !to.any(|node| *node == Node::Constant(Constant::Infinity))
         {
-            found.extend(names.into_iter().map(|name| {
-                Syntax::from(Node::In(
-                    Syntax::variable(name),
-                    Node::NumberSet(NumberSet::Integers).into(),
-                ))
-            }));
+            found.extend(names.into_iter().map(|name| whole(Syntax::variable(name))));
             found.push(
                 to.clone()
                     .compare(Relation::GreaterEqual, from.clone() - Syntax::integer(1)),

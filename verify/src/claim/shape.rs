@@ -1,7 +1,7 @@
 //! What kind of thing a tree is, and small builders of formulas.
 
 use rustc_hash::FxHashMap;
-use veracas_parser::{Name, Node, Relation, Syntax};
+use veracas_parser::{Name, Node, NumberSet, Relation, Syntax};
 
 pub(crate) fn is_formula(syntax: &Syntax) -> bool {
     match syntax.node() {
@@ -65,6 +65,11 @@ pub(crate) fn rewrite(syntax: &Syntax, change: &mut dyn FnMut(Syntax) -> Syntax)
 
 pub(crate) fn truth(value: bool) -> Syntax {
     Node::Boolean(value).into()
+}
+
+/// `value in Z`.
+pub(crate) fn whole(value: Syntax) -> Syntax {
+    Node::In(value, Node::NumberSet(NumberSet::Integers).into()).into()
 }
 
 pub(crate) fn all(parts: Vec<Syntax>) -> Syntax {

@@ -8,7 +8,7 @@ use super::constant::integration_variables;
 use crate::answer::Refusal;
 use crate::claim;
 use crate::claim::algebra::attempt;
-use crate::claim::shape::{is_scalar, rewrite};
+use crate::claim::shape::is_scalar;
 use crate::setting::Setting;
 use crate::text::size;
 use crate::unfold::unfold;
@@ -82,14 +82,10 @@ pub(super) fn is_quick_to_simplify(expr: &Expr) -> bool {
 
 /// Whether writing it out exactly could take longer than the verdict did.
 pub(super) fn has_huge_power(syntax: &Syntax) -> bool {
-    let mut found = false;
-    rewrite(syntax, &mut |part| {
-        if let Node::Power(_, exponent) = part.node()
-            && exponent.variables().is_empty()
-        {
-            found |= exponent.any(|node| matches!(node, Node::Power(..)) || matches!(node, Node::Number(number) if number.digits.len() as i64 + number.exponent > 2));
-        }
-        part
-    });
-    found
+    let is_large = |node: &Node| match node {
+        Node::Power(..) => true,
+        Node::Number(number) => number.digits.len() as i64 + number.exponent > 2,
+        _ => false,
+    };
+    syntax.any(|node| matches!(node, Node::Power(_, exponent) if exponent.variables().is_empty() && exponent.any(is_large)))
 }

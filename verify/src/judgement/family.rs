@@ -3,16 +3,12 @@
 use std::collections::BTreeSet;
 
 use veracas_engine::{Expr, rational};
-use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
+use veracas_parser::{Constant, Name, Node, Relation, Syntax};
 
 use crate::answer::Refusal;
 use crate::claim::normal::elementary;
-use crate::claim::shape::{all, any, comparison, conjuncts, disjuncts};
+use crate::claim::shape::{all, any, comparison, conjuncts, disjuncts, whole};
 use crate::setting::Setting;
-
-pub(super) fn whole(value: Syntax) -> Syntax {
-    Node::In(value, Node::NumberSet(NumberSet::Integers).into()).into()
-}
 
 /// Whether `name` stands in a product with `pi`.
 fn counts_turns(formula: &Syntax, name: &Name) -> bool {

@@ -5,7 +5,7 @@ use veracas_parser::{Node, Relation, Syntax};
 use super::{Counterexample, Judgement, SolutionSets, caveats, diagnosis, family};
 use crate::answer::Refusal;
 use crate::call::Call;
-use crate::claim::shape::all;
+use crate::claim::shape::{all, whole};
 use crate::claim::{self, Claim, Decision, Ruling, Witness};
 use crate::domain::Domain;
 use crate::setting::Setting;
@@ -32,7 +32,7 @@ pub(super) fn implies(
     let mut rule = || {
         let free: Vec<Syntax> = family::counters(&premise, &conclusion, setting)
             .into_iter()
-            .map(|name| family::whole(Syntax::variable(name)))
+            .map(|name| whole(Syntax::variable(name)))
             .collect();
         let sought = family::counters(&conclusion, &premise, setting);
         if !sought.is_empty() {
