@@ -1,8 +1,8 @@
 //! The time, memory and cancellation of one call. Every unbounded loop polls it.
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub const DEFAULT_MEMORY_BYTES: u64 = 1 << 30;
@@ -15,13 +15,39 @@ pub enum Exhausted {
     Cancelled,
 }
 
+/// What a call and whoever waits for it tell each other.
+#[derive(Debug, Default)]
+pub struct Signals {
+    cancelled: AtomicBool,
+    progress: Mutex<Option<String>>,
+}
+
+impl Signals {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The last thing that the work said of itself.
+    pub fn progress(&self) -> Option<String> {
+        self.stage().clone()
+    }
+
+    fn stage(&self) -> MutexGuard<'_, Option<String>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 /// Made on the thread that does the work, since memory is counted by thread.
 #[derive(Clone, Debug)]
 pub struct Budget {
     deadline: Option<Instant>,
     memory_bytes: u64,
     live_at_start: i64,
-    cancelled: Arc<AtomicBool>,
+    signals: Arc<Signals>,
 }
 
 thread_local! {
@@ -37,12 +63,12 @@ pub fn note_allocation(change: i64) {
 }
 
 impl Budget {
-    pub fn new(time: Duration, memory_bytes: u64, cancelled: Arc<AtomicBool>) -> Self {
+    pub fn new(time: Duration, memory_bytes: u64, signals: Arc<Signals>) -> Self {
         Self {
             deadline: Instant::now().checked_add(time),
             memory_bytes,
             live_at_start: LIVE_BYTES.get(),
-            cancelled,
+            signals,
         }
     }
 
@@ -63,6 +89,11 @@ impl Budget {
         }
     }
 
+    /// Says how far a long computation has come, such as "degree 9, 412 pairs left".
+    pub fn report(&self, progress: String) {
+        *self.signals.stage() = Some(progress);
+    }
+
     /// Reads the clock (some 25 ns), so the tightest loops call it every few hundred rounds.
     pub fn poll(&self) -> Result<(), Exhausted> {
         self.require(0)
@@ -71,7 +102,7 @@ impl Budget {
     /// Polls, and fails now if something predicted to take `bytes` would not fit.
     pub fn require(&self, bytes: u64) -> Result<(), Exhausted> {
         let live = u64::try_from(LIVE_BYTES.get().wrapping_sub(self.live_at_start)).unwrap_or(0);
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.signals.is_cancelled() {
             Err(Exhausted::Cancelled)
         } else if live.saturating_add(bytes) > self.memory_bytes {
             Err(Exhausted::Memory)
@@ -92,12 +123,12 @@ mod tests {
 
     #[test]
     fn names_the_part_that_ran_out() {
-        let flag = Arc::new(AtomicBool::new(false));
+        let flag = Arc::new(Signals::default());
         let budget = Budget::new(Duration::MAX, 100, flag.clone());
         assert_eq!(budget.require(100), Ok(()));
         note_allocation(60);
         assert_eq!(budget.require(50), Err(Exhausted::Memory));
-        flag.store(true, Ordering::Relaxed);
+        flag.cancel();
         assert_eq!(budget.poll(), Err(Exhausted::Cancelled));
         assert_eq!(
             Budget::new(Duration::ZERO, 100, Arc::default()).poll(),

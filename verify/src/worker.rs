@@ -4,13 +4,12 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use veracas_numeric::budget::DEFAULT_MEMORY_BYTES;
+use veracas_numeric::budget::{DEFAULT_MEMORY_BYTES, Signals};
 use veracas_numeric::{Budget, Exhausted};
 
 use crate::answer::Refusal;
@@ -27,15 +26,20 @@ const MOST_IDLE_WORKERS: usize = 256;
 
 /// Stops a call from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
+pub struct Cancellation(Arc<Signals>);
 
 impl Cancellation {
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.cancel();
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.is_cancelled()
+    }
+
+    /// How far the call has come, in words, if its algorithm says.
+    pub fn progress(&self) -> Option<String> {
+        self.0.progress()
     }
 }
 
