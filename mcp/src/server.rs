@@ -1,37 +1,34 @@
 //! The MCP methods, answered from the registry.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult,
     ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
-    ResourceContents, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::Value;
-use veracas_verify::registry::{self, Cancellation, Page, Registry};
+use serde_json::{Value, json};
+use veracas_verify::registry::{self, Cancellation, Page};
 
-use crate::{instructions, paging, prompts};
+use crate::calls::Calls;
+use crate::{instructions, paging, progress, prompts};
 
-/// How often a long call tells a client that asked for progress that it is still running.
-const HEARTBEAT: Duration = Duration::from_secs(2);
 const MARKDOWN: &str = "text/markdown";
 
 type Context = RequestContext<RoleServer>;
 
+#[derive(Clone)]
 pub(crate) struct Server {
-    registry: Arc<Registry>,
+    calls: Arc<Calls>,
 }
 
 impl Server {
-    pub fn new(registry: Registry) -> Self {
-        Self {
-            registry: Arc::new(registry),
-        }
+    pub fn new(calls: Arc<Calls>) -> Self {
+        Self { calls }
     }
 }
 
@@ -47,7 +44,7 @@ impl ServerHandler for Server {
         .with_server_info(
             Implementation::new("veracas", env!("CARGO_PKG_VERSION")).with_title("Veracas"),
         )
-        .with_instructions(instructions::for_tools(&self.registry))
+        .with_instructions(instructions::for_tools(&self.calls.registry))
     }
 
     async fn list_tools(
@@ -56,12 +53,12 @@ impl ServerHandler for Server {
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(
-            self.registry.tools().iter().map(describe).collect(),
+            self.calls.registry.tools().iter().map(describe).collect(),
         ))
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.registry.tool(name).ok().map(describe)
+        self.calls.registry.tool(name).ok().map(describe)
     }
 
     async fn call_tool(
@@ -69,27 +66,22 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let name = self
-            .registry
-            .tool(&request.name)
-            .map_err(|message| ErrorData::invalid_params(message, None))?
-            .name;
-        let mut arguments = request.arguments.unwrap_or_default();
+        let unknown = self.calls.registry.tool(&request.name).err();
         let cancellation = Cancellation::default();
-        let (registry, flag) = (Arc::clone(&self.registry), cancellation.clone());
-        let mut call = tokio::task::spawn_blocking(move || {
-            let report = match paging::take_page(&mut arguments) {
-                Ok(page) => paging::fit(registry.call(name, arguments.into(), &flag), page),
-                Err(message) => registry::failed(message),
-            };
-            result(report)
-        });
-        tokio::select! {
-            ending = &mut call => ending.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None)),
-            () = until_cancelled(&context) => {
-                cancellation.cancel();
-                Err(ErrorData::internal_error("The call was cancelled.", None))
-            }
+        let call = self.calls.make(
+            request.name.into_owned(),
+            request.arguments.unwrap_or_default(),
+            &cancellation,
+            context.ct.cancelled(),
+        );
+        let report = tokio::select! {
+            report = call => report,
+            never = progress::relay(&context, &cancellation) => match never {},
+        };
+        match (report, unknown) {
+            (_, Some(message)) => Err(ErrorData::invalid_params(message, None)),
+            (Ok(report), None) => Ok(result(report).into()),
+            (Err(error), None) => Err(ErrorData::internal_error(error.to_string(), None)),
         }
     }
 
@@ -109,7 +101,7 @@ impl ServerHandler for Server {
         let prompt = prompts::fill(
             &request.name,
             &request.arguments.unwrap_or_default(),
-            &self.registry,
+            &self.calls.registry,
         );
         prompt
             .map(Into::into)
@@ -127,7 +119,7 @@ impl ServerHandler for Server {
                 .with_mime_type(MARKDOWN)
         };
         Ok(ListResourcesResult::with_all_items(
-            self.registry.pages().iter().map(resource).collect(),
+            self.calls.registry.pages().iter().map(resource).collect(),
         ))
     }
 
@@ -136,7 +128,7 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let pages = self.registry.pages();
+        let pages = self.calls.registry.pages();
         let Some(page) = pages.iter().find(|page| uri(page) == request.uri) else {
             let known: Vec<String> = pages.iter().map(uri).collect();
             return Err(ErrorData::resource_not_found(
@@ -144,7 +136,7 @@ impl ServerHandler for Server {
                     "There is no such resource. There are: {}.",
                     known.join(", ")
                 ),
-                None,
+                Some(json!({"uri": request.uri})),
             ));
         };
         Ok(ReadResourceResult::new(vec![
@@ -157,10 +149,12 @@ impl ServerHandler for Server {
     async fn on_custom_request(
         &self,
         request: CustomRequest,
-        _: Context,
+        context: Context,
     ) -> Result<CustomResult, ErrorData> {
+        // The revisions that name themselves in each request have no handshake.
+        let has_handshake = context.meta.protocol_version().is_none();
         let needs = match request.method.as_str() {
-            "initialize" => "`protocolVersion`, `capabilities` and `clientInfo`",
+            "initialize" if has_handshake => "`protocolVersion`, `capabilities` and `clientInfo`",
             "prompts/get" => "a `name`, and its `arguments` as an object",
             "resources/read" => "a `uri`",
             other => {
@@ -198,27 +192,5 @@ fn result(report: Value) -> CallToolResult {
         CallToolResult::structured_error(report)
     } else {
         CallToolResult::structured(report)
-    }
-}
-
-/// Waits for a cancellation, and meanwhile reports the seconds gone, which keeps some clients from giving up.
-async fn until_cancelled(context: &Context) {
-    let Some(token) = context.meta.get_progress_token() else {
-        return context.ct.cancelled().await;
-    };
-    let mut gone = Duration::ZERO;
-    while tokio::time::timeout(HEARTBEAT, context.ct.cancelled())
-        .await
-        .is_err()
-    {
-        gone += HEARTBEAT;
-        // Progress is a courtesy: the call goes on without it.
-        let _ = context
-            .peer
-            .notify_progress(ProgressNotificationParam::new(
-                token.clone(),
-                gone.as_secs_f64(),
-            ))
-            .await;
     }
 }

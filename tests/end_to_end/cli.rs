@@ -15,6 +15,15 @@ fn check(arguments: &[&str], code: i32, words: &str) {
 }
 
 #[test]
+fn completions_know_the_tools_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let ending = run(&["completions", shell], "");
+        assert_eq!(ending.code, 0, "{shell}: {}", ending.err);
+        assert!(ending.out.contains("verify-equal") && ending.out.contains("up-to-constant"));
+    }
+}
+
+#[test]
 fn the_exit_status_tells_the_outcome() {
     check(
         &["verify-equal", "sqrt(x^2)", "x", "--assume", "x >= 0"],

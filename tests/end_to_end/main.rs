@@ -10,6 +10,8 @@ mod claims;
 mod cli;
 mod client;
 mod generated;
+mod http;
+mod journal;
 mod limits;
 mod program;
 mod protocol;
@@ -17,3 +19,4 @@ mod recovery;
 #[path = "../../benches/corpus/scoring/mod.rs"]
 #[expect(dead_code, reason = "the benchmark uses the rest")]
 mod scoring;
+mod web;

@@ -98,6 +98,10 @@ pub fn endless(timeout_ms: u64) -> (&'static str, Value) {
     )
 }
 
+pub fn call_line(id: u32, tool: &str, arguments: Value) -> String {
+    json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}).to_string()
+}
+
 pub struct Session {
     pub client: RunningService<RoleClient, ()>,
     pub server: tokio::process::Child,

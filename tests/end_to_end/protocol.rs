@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::program::{endless, run};
-
-fn call(id: u32, tool: &str, arguments: Value) -> String {
-    json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}).to_string()
-}
+use crate::program::{call_line, endless, run};
 
 /// `line` gets `expected`, an id and an error code, or else nothing; and the next call is served.
 fn check(line: impl AsRef<[u8]>, expected: Option<(Value, i32)>) {
@@ -15,7 +11,7 @@ fn check(line: impl AsRef<[u8]>, expected: Option<(Value, i32)>) {
         [
             line.as_ref(),
             b"\n",
-            call(99, "parse", json!({"expr": "2x"})).as_bytes(),
+            call_line(99, "parse", json!({"expr": "2x"})).as_bytes(),
         ]
         .concat(),
     );
@@ -77,9 +73,9 @@ fn every_malformed_request_is_answered() {
         r#"{"jsonrpc": "2.0", "id": 1, "method": "prompts/get", "params": {}}"#,
         Some((json!(1), -32602)),
     );
-    check(call(1, "nothing", json!({})), Some((json!(1), -32602)));
+    check(call_line(1, "nothing", json!({})), Some((json!(1), -32602)));
     check(
-        call(1, "parse", json!({"expr": "?"}))
+        call_line(1, "parse", json!({"expr": "?"}))
             .replace("\"?\"", &("[".repeat(5000) + &"]".repeat(5000))),
         Some((json!(1), -32600)),
     );
@@ -110,7 +106,7 @@ fn a_json_number_is_read_by_its_digits() {
     let sum = "[0.30000000000000000000001, 340282366920938463463374607431768211455, 18446744073709551616]";
     let ending = run(
         &[],
-        call(1, "parse", json!({"expr": "?"})).replace("\"?\"", sum),
+        call_line(1, "parse", json!({"expr": "?"})).replace("\"?\"", sum),
     );
     assert_eq!(
         ending.json_lines()[0]["result"]["structuredContent"]["result"],
@@ -122,11 +118,11 @@ fn a_json_number_is_read_by_its_digits() {
 #[test]
 fn a_call_reports_progress_and_is_answered_after_the_input_has_closed() {
     let (tool, arguments) = endless(5500);
-    let mut request: Value = serde_json::from_str(&call(1, tool, arguments)).unwrap();
+    let mut request: Value = serde_json::from_str(&call_line(1, tool, arguments)).unwrap();
     request["params"]["_meta"] = json!({"progressToken": "p"});
     let replies = run(
         &["serve"],
-        format!("{request}\n{}", call(1, "help", json!({}))),
+        format!("{request}\n{}", call_line(1, "help", json!({}))),
     )
     .json_lines();
     assert_eq!(replies[0]["error"]["code"], -32600, "the id was in use");

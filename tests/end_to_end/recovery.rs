@@ -1,13 +1,14 @@
 //! Faults that no input is known to cause. The binary's own server runs here, with tools that misbehave.
 
 use std::io::{self, BufRead, BufReader, Lines, PipeReader, PipeWriter, Write};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use veracas::Options;
 use veracas::registry::{Arguments, Registry, Session, Tool};
+use veracas_mcp::Settings;
 
 const AMPLE: Duration = Duration::from_secs(3600);
 
@@ -26,12 +27,14 @@ impl Wire {
             handler,
         ));
         let ((input, requests), (replies, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
-        thread::spawn(move || veracas_mcp::serve(registry, BufReader::new(input), output));
+        thread::spawn(move || {
+            veracas_mcp::serve(registry, Settings::default(), BufReader::new(input), output)
+        });
         let mut wire = Self {
             requests,
             replies: BufReader::new(replies).lines(),
         };
-        wire.send(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "faulty"}}));
+        wire.send(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "faulty", "_meta": {"progressToken": 7}}}));
         wire
     }
 
@@ -39,8 +42,13 @@ impl Wire {
         writeln!(self.requests, "{message}").unwrap();
     }
 
+    fn next(&mut self) -> Value {
+        serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap()
+    }
+
     fn report(&mut self) -> Value {
-        serde_json::from_str::<Value>(&self.replies.next().unwrap().unwrap()).unwrap()["result"]["structuredContent"].take()
+        let mut replies = std::iter::repeat_with(|| self.next());
+        replies.find(|reply| reply["id"].is_number()).unwrap()["result"]["structuredContent"].take()
     }
 
     fn assert_serves(&mut self) {
@@ -58,6 +66,43 @@ fn a_panic_is_an_internal_failure() {
         (&json!("failed"), &json!(true))
     );
     wire.assert_serves();
+}
+
+#[test]
+fn so_is_a_panic_outside_the_worker() {
+    let mut wire = Wire::calling(|_, _| panic!("on purpose"));
+    assert_eq!(wire.report()["internal"], true);
+    wire.assert_serves();
+}
+
+#[test]
+fn progress_carries_what_the_work_reports() {
+    let (stages, orders) = mpsc::channel::<&str>();
+    let orders = Arc::new(Mutex::new(orders));
+    let mut wire = Wire::calling(move |_, session| {
+        let orders = Arc::clone(&orders);
+        session.work(AMPLE, move |budget| {
+            for stage in orders.lock().unwrap().iter() {
+                budget.report(stage.into());
+            }
+            json!({"status": "solved"})
+        })
+    });
+    let mut last = 0.0;
+    for stage in ["degree 8", "degree 9"] {
+        stages.send(stage).unwrap();
+        loop {
+            let news = wire.next()["params"].take();
+            let progress = news["progress"].as_f64().unwrap();
+            assert!(news["progressToken"] == 7 && progress > last, "{news}");
+            last = progress;
+            if news["message"] == stage {
+                break;
+            }
+        }
+    }
+    drop(stages);
+    assert_eq!(wire.report()["status"], "solved");
 }
 
 #[test]

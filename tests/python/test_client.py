@@ -1,7 +1,10 @@
 """Drives the binary with the official Python MCP client. Its path is in VERACAS."""
 
 import os
+import subprocess
 import unittest
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mcp import Client, StdioServerParameters
 from mcp.types import TextContent, TextResourceContents
@@ -9,6 +12,17 @@ from mcp.types import TextContent, TextResourceContents
 
 def connect(mode: str = "auto") -> Client:
     return Client(StdioServerParameters(command=os.environ["VERACAS"]), mode=mode)
+
+
+@contextmanager
+def http_server() -> Iterator[str]:
+    command = [os.environ["VERACAS"], "serve", "--http", "127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            yield server.stderr.readline().split()[-1]
+        finally:
+            server.terminate()
 
 
 class OfficialClient(unittest.IsolatedAsyncioTestCase):
@@ -22,6 +36,14 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
                 result = await client.call_tool("check_steps", {"steps": steps})
                 self.assertFalse(result.is_error)
                 self.assertEqual(result.structured_content["first_invalid"], 1)
+
+    async def test_http_under_both_lifecycles(self) -> None:
+        with http_server() as url:
+            for mode, stateless in (("auto", True), ("legacy", False)):
+                async with Client(url, mode=mode) as client:
+                    self.assertEqual(client.protocol_version >= "2026-07-28", stateless)
+                    result = await client.call_tool("evaluate", {"expr": "1/2 + 1/3"})
+                    self.assertEqual(result.structured_content["result"], "5/6")
 
     async def test_bad_input_is_a_tool_error_and_the_next_call_is_served(self) -> None:
         async with connect() as client:

@@ -1,11 +1,16 @@
 //! The command line's grammar: a subcommand for each tool of the registry.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::num::NonZero;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
 use serde_json::Value;
 use veracas::registry::{Arguments, Kind, Parameter, Registry, Tool};
+
+use crate::outcome::{Failure, Outcome};
+use crate::serve;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -19,18 +24,21 @@ Exit status: 0 done, or the claim holds; 1 refuted; 2 bad input; 3 no answer.";
 const SHIELD: char = '\0';
 
 pub fn build(registry: &Registry) -> Command {
-    let tools = Arg::new("tools")
-        .long("tools")
-        .value_name("A,B")
-        .value_delimiter(',')
-        .action(ArgAction::Append)
-        .help("Offer only these tools over MCP");
     let batch = Command::new("batch")
         .about("Make a call for each line of JSON, on all cores, and print the reports in order")
         .after_help(r#"A line looks like {"id": 1, "tool": "verify_equal", "args": {"left": "x+x", "right": "2x"}}."#)
         .arg(Arg::new("file").value_name("FILE").help("JSON Lines; by default the standard input"))
         .arg(Arg::new("jobs").long("jobs").value_name("N").value_parser(value_parser!(NonZero<u16>)).help("Calls at once; by default one a core"))
         .arg(flag("json", "Has no effect: the reports are always JSON").hide(true));
+    let completions = Command::new("completions")
+        .about("Print a script with which a shell completes these commands")
+        .after_help("For bash, add to ~/.bashrc: source <(veracas completions bash)")
+        .arg(
+            Arg::new("shell")
+                .value_name("SHELL")
+                .required(true)
+                .value_parser(value_parser!(Shell)),
+        );
     Command::new("veracas")
         .bin_name("veracas")
         .version(env!("CARGO_PKG_VERSION"))
@@ -42,7 +50,7 @@ pub fn build(registry: &Registry) -> Command {
             "selftest",
             "Check known identities, near misses and the documented examples",
         ))
-        .arg(tools.clone())
+        .args(serve::options())
         .subcommands(
             registry
                 .tools()
@@ -51,11 +59,18 @@ pub fn build(registry: &Registry) -> Command {
                 .map(subcommand),
         )
         .subcommand(batch)
-        .subcommand(
-            Command::new("serve")
-                .about("Serve MCP on the standard input and output")
-                .arg(tools),
-        )
+        .subcommand(serve::command())
+        .subcommand(completions)
+}
+
+pub fn print_completions(mut command: Command, matches: &ArgMatches) -> Result<Outcome, Failure> {
+    // The generator panics if it cannot write, so it writes to memory.
+    let mut script = Vec::new();
+    if let Some(&shell) = matches.get_one::<Shell>("shell") {
+        clap_complete::generate(shell, &mut command, "veracas", &mut script);
+    }
+    io::stdout().write_all(&script)?;
+    Ok(Outcome::Done)
 }
 
 fn flag(name: &'static str, help: &'static str) -> Arg {
@@ -167,7 +182,9 @@ pub fn shield_expressions(arguments: impl Iterator<Item = OsString>) -> Vec<OsSt
     let is_tool = arguments
         .get(1)
         .and_then(|word| word.to_str())
-        .is_some_and(|word| !word.starts_with('-') && !["serve", "batch"].contains(&word));
+        .is_some_and(|word| {
+            !word.starts_with('-') && !["serve", "batch", "completions"].contains(&word)
+        });
     if is_tool && !asks_for_help {
         for argument in &mut arguments[2..] {
             if let Some(text) = argument

@@ -9,13 +9,11 @@ mod outcome;
 mod pages;
 mod render;
 mod selftest;
+mod serve;
 mod tool;
 
-use std::io::{self, BufReader, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-
-use clap::ArgMatches;
-use veracas::registry::Registry;
 
 use outcome::{Failure, Outcome};
 
@@ -42,26 +40,15 @@ fn run() -> Result<Outcome, Failure> {
         .clone()
         .get_matches_from(command::shield_expressions(std::env::args_os()));
     match matches.subcommand() {
-        Some(("serve", matches)) => serve(registry, matches),
+        Some(("serve", matches)) => serve::run(registry, matches),
         Some(("batch", matches)) => batch::run(&registry, matches),
+        Some(("completions", matches)) => command::print_completions(command, matches),
         Some((name, matches)) => tool::run(&registry, name, matches),
         None if matches.get_flag("selftest") => selftest::run(&registry),
         None if io::stdin().is_terminal() => {
             command.print_help()?;
             Ok(Outcome::Done)
         }
-        None => serve(registry, &matches),
+        None => serve::run(registry, &matches),
     }
-}
-
-fn serve(mut registry: Registry, matches: &ArgMatches) -> Result<Outcome, Failure> {
-    if let Some(names) = matches.get_many::<String>("tools") {
-        let names: Vec<&str> = names.map(|name| name.trim()).collect();
-        registry = registry.only(&names).map_err(Failure::Input)?;
-    }
-    if io::stdin().is_terminal() {
-        eprintln!("Serving MCP: one JSON-RPC message a line. Ctrl-D ends it.");
-    }
-    veracas_mcp::serve(registry, BufReader::new(io::stdin()), io::stdout())?;
-    Ok(Outcome::Done)
 }
