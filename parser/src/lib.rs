@@ -7,6 +7,7 @@ mod assumption;
 mod callee;
 mod circuit;
 mod code;
+mod definitions;
 mod export;
 mod fault;
 mod function;
@@ -22,6 +23,7 @@ mod substitute;
 mod syntax;
 mod traps;
 
+pub use definitions::{Definition, Definitions, Expansion, Trees, is_known_function};
 pub use export::{Export, Inexpressible, Target, export};
 pub use function::{Composite, Distribution, Function};
 pub use print::latex;

@@ -68,6 +68,23 @@ impl Scope {
         changed
     }
 
+    /// The names of constants that are variables here.
+    pub fn symbols(&self) -> impl Iterator<Item = &Name> {
+        self.shadowed.iter()
+    }
+
+    /// Gives back to the constants the names that are gone from a call, now that it is `trees`.
+    pub fn resettle<'s>(
+        &mut self,
+        is_gone: impl Fn(&Name) -> bool,
+        trees: impl IntoIterator<Item = &'s Syntax>,
+    ) {
+        self.shadowed.retain(|name| !is_gone(name));
+        for tree in trees {
+            self.declare_all(tree);
+        }
+    }
+
     /// Declares the sequences that `tokens` index by a formula, as in `a_{n+1}`.
     pub(crate) fn declare_sequences(&mut self, tokens: &[Token]) {
         for pair in tokens
@@ -139,6 +156,8 @@ pub(crate) struct Usage {
     pub declared: BTreeMap<String, Name>,
     /// Declared, or seen with no bracket after it.
     pub variables: BTreeSet<Name>,
+    /// Defined as functions, whatever else the call does with them.
+    pub functions: BTreeSet<Name>,
     /// Seen with a prime or under a derivative: the unknown of a differential equation.
     pub differentiated: BTreeSet<Name>,
     /// Seen before one token in brackets, or before a list: `y(t)`, `u(x, t)`.

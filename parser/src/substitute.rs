@@ -98,7 +98,7 @@ fn under_binder(
 }
 
 /// Every `old`, free or bound, becomes `new`, which is not free here.
-fn renamed(syntax: &Syntax, old: &Name, new: &Name) -> Syntax {
+pub(crate) fn renamed(syntax: &Syntax, old: &Name, new: &Name) -> Syntax {
     if syntax.binder().is_some_and(|(bound, _)| bound == new) {
         return syntax.with(old, &Syntax::variable(new.clone()));
     }

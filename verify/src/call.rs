@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use veracas_numeric::{Budget, Field};
 use veracas_parser::{
-    Dialect, Member, Name, Node, ParseError, Parsed, Scope, Source, Syntax, Trap,
+    Definitions, Dialect, Member, Name, Node, ParseError, Parsed, Scope, Source, Syntax, Trap,
 };
 
 use crate::answer::Refusal;
+use crate::defined::{self, Brought};
 use crate::operation::Options;
-use crate::report::{Echo, Position, Report, Warning};
+use crate::report::{Echo, Position, Report, Status, Warning};
 use crate::setting::Setting;
 use crate::unfold::unfold;
 
@@ -57,6 +58,9 @@ pub(crate) struct Shown {
 pub(crate) struct Call<'a> {
     pub options: &'a Options,
     pub budget: &'a Budget,
+    definitions: Option<&'a Definitions>,
+    /// What the definitions that were used need in order to hold.
+    conditions: Vec<String>,
     scope: Scope,
     parsed: BTreeMap<&'static str, Echo>,
     units: BTreeMap<&'static str, String>,
@@ -73,12 +77,22 @@ impl<'a> Call<'a> {
         Self {
             options,
             budget,
+            definitions: None,
+            conditions: Vec::new(),
             scope: Scope::default(),
             parsed: BTreeMap::new(),
             units: BTreeMap::new(),
             warnings: Vec::new(),
             dialect: None,
             field: Field::Real,
+        }
+    }
+
+    /// The same, with a notebook's definitions written out in all that it reads.
+    pub fn among(self, definitions: Option<&'a Definitions>) -> Self {
+        Self {
+            definitions,
+            ..self
         }
     }
 
@@ -134,19 +148,30 @@ impl<'a> Call<'a> {
             .map(String::as_str)
             .chain(bound.iter().copied())
             .collect();
-        let reading = veracas_parser::read(
-            &sources,
-            &veracas_parser::Options {
-                dialect: options.syntax.into(),
-                symbols: &symbols,
-            },
-        )
+        let manner = veracas_parser::Options {
+            dialect: options.syntax.into(),
+            symbols: &symbols,
+        };
+        let mut reading = match self.definitions {
+            Some(definitions) => definitions.read(&sources, &manner),
+            None => veracas_parser::read(&sources, &manner),
+        }
         .map_err(|error| unreadable(&error, &origins, &sources))?;
+        let brought = self.definitions.map(|definitions| {
+            let names: Vec<&str> = origins.iter().map(|(name, _)| *name).collect();
+            let own = &symbols[..options.symbols.len()];
+            defined::write_out(definitions, &mut reading, &names, own, bound)
+        });
         self.scope = reading.scope;
 
         let mut parsed = reading.parsed.into_iter();
         let reads = arguments.map(|argument| self.take(argument, &mut parsed));
         let mut assumptions = self.take(Argument::Many("assume", &options.assume), &mut parsed);
+        if let Some(brought) = brought {
+            let mut all = assumptions.items().to_vec();
+            self.admit(brought?, &mut all)?;
+            assumptions.written = Node::List(all).into();
+        }
         assumptions.syntax = unfold(&assumptions.written, self.budget)?;
         let setting = Setting::new(
             self.budget,
@@ -155,6 +180,46 @@ impl<'a> Call<'a> {
         )?;
         self.field = setting.field;
         Ok((reads, setting))
+    }
+
+    /// Adds what a notebook brings to the `assumptions`, and notes it for the report.
+    fn admit(&mut self, brought: Brought, assumptions: &mut Vec<Syntax>) -> Result<(), Refusal> {
+        assumptions.extend(brought.assumptions);
+        for condition in brought.conditions {
+            if condition.variables().is_empty() {
+                let setting = Setting::new(self.budget, &[], [&condition].into_iter())?;
+                if !crate::number::is_true(&condition, &setting)? {
+                    return Err(Refusal::Invalid(format!(
+                        "The value is undefined: a definition used here has a condition, and `{}` does not hold.",
+                        crate::text::brief(&condition)
+                    )));
+                }
+            } else if !assumptions.contains(&condition) {
+                self.conditions.push(self.print(&condition));
+                assumptions.push(condition);
+            }
+        }
+        let symbols = self.scope.symbols().map(ToString::to_string).collect();
+        for (name, texts) in [
+            ("assume", self.print_all(assumptions)),
+            ("symbols", symbols),
+        ] {
+            if !texts.is_empty() {
+                self.parsed.insert(name, Echo::Many(texts));
+            }
+        }
+        for name in brought.undefined {
+            let quoted = format!("`{name}`");
+            if !(self.warnings.iter()).any(|known| known.message.starts_with(&quoted)) {
+                self.warn(
+                    "unknown-function",
+                    format!(
+                        "{quoted} is not defined in the notebook, so it stands for any function."
+                    ),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Takes one argument's sources from the reading, and notes them for the report.
@@ -285,7 +350,12 @@ impl<'a> Call<'a> {
         self.field = field;
     }
 
-    pub fn finish<D>(self, report: Report<D>) -> Report<D> {
+    pub fn finish<D>(self, mut report: Report<D>) -> Report<D> {
+        for condition in self.conditions {
+            if report.status != Status::Failed && !report.conditions.contains(&condition) {
+                report.conditions.push(condition);
+            }
+        }
         Report {
             parsed: self.parsed,
             units: self.units,

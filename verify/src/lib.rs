@@ -5,6 +5,7 @@ mod approximation;
 mod call;
 mod check;
 mod claim;
+mod defined;
 mod domain;
 pub mod exact;
 mod judgement;

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use veracas_numeric::Budget;
+use veracas_parser::Definitions;
 
 use crate::answer::{Answer, Refusal};
 use crate::call::Call;
@@ -28,7 +29,16 @@ pub(crate) trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
 
 /// Runs an operation on this thread, which must have a large stack.
 pub(crate) fn perform<O: Operation>(operation: &O, budget: &Budget) -> Report<O::Details> {
-    let mut call = Call::new(operation.options(), budget);
+    perform_among(operation, None, budget)
+}
+
+/// The same, with a notebook's definitions.
+pub(crate) fn perform_among<O: Operation>(
+    operation: &O,
+    definitions: Option<&Definitions>,
+    budget: &Budget,
+) -> Report<O::Details> {
+    let mut call = Call::new(operation.options(), budget).among(definitions);
     let ending = operation
         .options()
         .validate()

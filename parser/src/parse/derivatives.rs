@@ -136,6 +136,7 @@ impl Parser<'_> {
                 .is_some_and(|name| self.usage.variables.contains(name));
             if is_quantity
                 || !self.usage.variables.contains(unknown)
+                    && !self.usage.declared.contains_key(unknown)
                     && !matches!(self.peek(3), Kind::Relation(_))
             {
                 return Ok(None);

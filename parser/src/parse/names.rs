@@ -140,6 +140,9 @@ impl Parser<'_> {
 
     /// Whether an unknown name, with a bracket next, is a function rather than a factor.
     fn is_called(&self, name: &Name) -> bool {
+        if self.usage.functions.contains(name) {
+            return true;
+        }
         if self.usage.differentiated.contains(name) {
             // `y(0)` and `y(t)` are values of the unknown; `y(1 - y)` is a product.
             let is_simple = matches!(

@@ -24,16 +24,38 @@ pub struct Options<'a> {
     pub symbols: &'a [&'a str],
 }
 
+/// The names that a notebook defines.
+#[derive(Default)]
+pub(crate) struct Defined {
+    pub functions: BTreeSet<Name>,
+    /// Values without a variable, which multiply a bracket after them.
+    pub constants: BTreeSet<Name>,
+    /// Values with one, before which a bracket may well be meant as a call.
+    pub formulas: BTreeSet<Name>,
+}
+
 /// Reads every argument of a call, giving each name one meaning throughout.
 pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError> {
+    read_among(sources, options, &Defined::default())
+}
+
+pub(crate) fn read_among(
+    sources: &[Source],
+    options: &Options,
+    defined: &Defined,
+) -> Result<Reading, ParseError> {
     let locate = |index: usize, (part, fault): (usize, Box<Fault>)| {
         fault.locate(texts(&sources[index]).get(part).unwrap_or(&""), index, part)
     };
-    let declared: BTreeSet<Name> = options
+    let mut declared: BTreeSet<Name> = options
         .symbols
         .iter()
         .filter_map(|symbol| name(symbol).ok())
         .collect();
+    let functions = &defined.functions - &declared;
+    declared.extend(defined.constants.iter().cloned());
+    let variables = declared.clone();
+    declared.extend(defined.formulas.iter().cloned());
     let every_text: Vec<&str> = sources.iter().flat_map(texts).copied().collect();
     let mut code = code::dialects(options.dialect, &every_text).into_iter();
     let lexed = sources.iter().enumerate().map(|(index, source)| {
@@ -44,7 +66,8 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, ParseError
 
     let mut scope = Scope::default();
     let mut usage = Usage {
-        variables: declared.clone(),
+        variables,
+        functions,
         declared: BTreeMap::from_iter(declared.iter().map(|name| (name.to_string(), name.clone()))),
         ..Usage::default()
     };

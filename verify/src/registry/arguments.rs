@@ -19,7 +19,12 @@ pub(super) fn conform(tool: &Tool, given: Value) -> Result<Arguments, String> {
         )
     })?;
     let mut arguments = Arguments::new();
+    let meant = |word: &str| {
+        let pair = tool.synonyms.iter().find(|(other, _)| *other == word);
+        pair.map(|(_, meant)| (*meant).to_owned())
+    };
     for (name, value) in given {
+        let name = meant(&name).unwrap_or(name);
         let Some(parameter) = tool.parameter(&name) else {
             if value.is_null() {
                 continue;
@@ -41,9 +46,17 @@ pub(super) fn conform(tool: &Tool, given: Value) -> Result<Arguments, String> {
         if value.is_null() || (!parameter.required && value == "") {
             continue;
         }
+        let value = match (&parameter.kind, value.as_str().and_then(meant)) {
+            (Kind::Choice(_), Some(word)) => word.into(),
+            _ => value,
+        };
         let value =
             convert(parameter, value).map_err(|problem| format!("`{name}` must be {problem}."))?;
-        arguments.insert(name, value);
+        if arguments.insert(name.clone(), value).is_some() {
+            return Err(format!(
+                "`{name}` is given twice, under two names. Keep one."
+            ));
+        }
     }
     match tool
         .parameters

@@ -83,7 +83,8 @@ fn overview(registry: &Registry) -> String {
 }
 
 pub(super) fn reference(registry: &Registry) -> String {
-    let common = parameter::of::<Options>();
+    let mut common = parameter::of::<Options>();
+    common.extend(registry.notebooks.as_ref().map(|_| parameter::notebook()));
     let index: String = registry
         .tools
         .iter()

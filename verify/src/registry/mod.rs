@@ -10,7 +10,10 @@ mod tests;
 mod tool;
 mod tools;
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
+use veracas_parser::Definitions;
 
 use crate::answer::Refusal;
 use crate::report::NoDetails;
@@ -26,7 +29,11 @@ pub type Arguments = Map<String, Value>;
 pub struct Registry {
     tools: Vec<Tool>,
     pages: Vec<Page>,
+    notebooks: Option<Arc<FindNotebook>>,
 }
+
+/// From a notebook's name to its definitions, or else to a message.
+type FindNotebook = dyn Fn(&str) -> Result<Definitions, String> + Send + Sync;
 
 /// A page of Markdown: a topic of `help`, and an MCP resource.
 #[derive(Clone, Debug)]
@@ -42,6 +49,7 @@ impl Default for Registry {
         Self {
             tools: tools::built_in(),
             pages: Vec::new(),
+            notebooks: None,
         }
     }
 }
@@ -49,9 +57,26 @@ impl Default for Registry {
 impl Registry {
     /// Adds a tool, in place of any other of that name.
     #[must_use]
-    pub fn with_tool(mut self, tool: Tool) -> Self {
+    pub fn with_tool(mut self, mut tool: Tool) -> Self {
+        if self.notebooks.is_some() {
+            tool.offer_notebook();
+        }
         self.tools.retain(|known| known.name != tool.name);
         self.tools.push(tool);
+        (self.tools)
+            .sort_by_key(|tool| ["batch", "help"].iter().position(|last| *last == tool.name));
+        self
+    }
+
+    /// Lets the read-only tools take a `notebook`, whose definitions `find` gives.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_notebooks(
+        mut self,
+        find: impl Fn(&str) -> Result<Definitions, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.notebooks = Some(Arc::new(find));
+        self.tools.iter_mut().for_each(Tool::offer_notebook);
         self
     }
 
@@ -107,12 +132,25 @@ impl Registry {
 
     /// Calls a tool and waits for its report. An unknown tool gets a `failed` report.
     pub fn call(&self, name: &str, arguments: Value, cancellation: &Cancellation) -> Value {
+        self.call_among(name, arguments, None, cancellation)
+    }
+
+    /// The same, with a notebook's definitions.
+    #[doc(hidden)]
+    pub fn call_among(
+        &self,
+        name: &str,
+        arguments: Value,
+        definitions: Option<&Definitions>,
+        cancellation: &Cancellation,
+    ) -> Value {
         match self.tool(name) {
             Ok(tool) => tool.call(
                 arguments,
                 &Session {
                     registry: self,
                     cancellation,
+                    definitions,
                 },
             ),
             Err(message) => failed(message),
@@ -126,6 +164,7 @@ impl Registry {
             &Session {
                 registry: self,
                 cancellation,
+                definitions: None,
             },
             |_, _| Ok(()),
         )
@@ -147,7 +186,8 @@ fn refused(refusal: Refusal) -> Value {
 }
 
 /// A sentence that offers the nearest of `known`, after a space; or nothing, if none is near.
-fn suggestion(given: &str, known: &[&str]) -> String {
+#[doc(hidden)]
+pub fn suggestion(given: &str, known: &[&str]) -> String {
     let given = clip(given).to_lowercase();
     let scored = known
         .iter()
@@ -159,7 +199,8 @@ fn suggestion(given: &str, known: &[&str]) -> String {
 }
 
 /// As much of a caller's text as a message should repeat.
-fn clip(text: &str) -> String {
+#[doc(hidden)]
+pub fn clip(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

@@ -37,6 +37,18 @@ pub enum Kind {
     Records(Vec<Parameter>),
 }
 
+pub(super) const NOTEBOOK: &str = "notebook";
+
+/// The argument by which a read-only tool sees a notebook.
+pub(super) fn notebook() -> Parameter {
+    Parameter {
+        name: NOTEBOOK.into(),
+        description: "Use this notebook's definitions.".into(),
+        kind: Kind::Text,
+        required: false,
+    }
+}
+
 pub(super) fn of<A: JsonSchema>() -> Vec<Parameter> {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     fields(

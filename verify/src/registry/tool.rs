@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 use veracas_numeric::Budget;
+use veracas_parser::Definitions;
 
+use super::parameter::NOTEBOOK;
 use super::{Arguments, Cancellation, Parameter, Registry, arguments, failed, parameter, refused};
 use crate::answer::Refusal;
 use crate::operation::{self, Operation};
@@ -25,6 +27,8 @@ pub struct Tool {
     pub example: &'static str,
     /// Changes nothing, so the same call gives the same report. Only these can be batched.
     pub read_only: bool,
+    /// Other spellings of an argument's name or of a choice, each with the one that it stands for.
+    pub synonyms: &'static [(&'static str, &'static str)],
     handler: Arc<Handler>,
 }
 
@@ -32,9 +36,15 @@ pub struct Tool {
 pub struct Session<'a> {
     pub(super) registry: &'a Registry,
     pub(super) cancellation: &'a Cancellation,
+    pub(super) definitions: Option<&'a Definitions>,
 }
 
 impl Session<'_> {
+    /// What stops this call.
+    pub fn cancellation(&self) -> &Cancellation {
+        self.cancellation
+    }
+
     /// The report that `work` makes on a worker, or else the one for its panic or its lateness.
     pub fn work(
         &self,
@@ -63,6 +73,7 @@ impl Tool {
             positional: &[],
             example,
             read_only: true,
+            synonyms: &[],
             handler: Arc::new(handler),
         }
     }
@@ -93,9 +104,30 @@ impl Tool {
     }
 
     pub(super) fn call(&self, given: Value, session: &Session) -> Value {
-        match arguments::conform(self, given) {
-            Ok(arguments) => (self.handler)(arguments, session),
-            Err(message) => failed(message),
+        let attempt = || {
+            let mut arguments = arguments::conform(self, given)?;
+            let notebook = match &session.registry.notebooks {
+                Some(find) if self.read_only => (arguments.shift_remove(NOTEBOOK))
+                    .map(|name| find(name.as_str().unwrap_or_default()))
+                    .transpose()?,
+                _ => None,
+            };
+            let session = Session {
+                definitions: notebook.as_ref().or(session.definitions),
+                ..*session
+            };
+            Ok((self.handler)(arguments, &session))
+        };
+        attempt().unwrap_or_else(|message: String| failed(message))
+    }
+
+    /// Gives the argument `notebook` to a read-only tool that reads expressions.
+    pub(super) fn offer_notebook(&mut self) {
+        if self.read_only
+            && self.parameter("assume").is_some()
+            && self.parameter(NOTEBOOK).is_none()
+        {
+            self.parameters.push(parameter::notebook());
         }
     }
 }
@@ -110,8 +142,10 @@ fn perform<O: Operation>(arguments: Arguments, session: &Session) -> Value {
             ));
         }
     };
+    let definitions = session.definitions.cloned();
     session.work(operation.options().timeout(), move |budget| {
-        serde_json::to_value(operation::perform(&operation, budget)).unwrap_or_else(|error| {
+        let report = operation::perform_among(&operation, definitions.as_ref(), budget);
+        serde_json::to_value(report).unwrap_or_else(|error| {
             refused(Refusal::Internal(format!(
                 "the report has no JSON form ({error})"
             )))
