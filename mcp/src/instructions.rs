@@ -31,7 +31,8 @@ const ADVICE: [(&str, &str); 7] = [
 
 const CLOSING: &str = "Paste formulas as they are (plain text, LaTeX, Python, C, Wolfram, Maxima); retyping can hide or \
     add the error. Variables are real unless `assume` says otherwise (\"x > 0\", \"n in Z\", \"z in C\"). Decimals are \
-    exact, and `log` is natural.\n\n\
+    exact, and `log` is natural. `symbols` makes names such as e or i variables. `digits` is 20 and `timeout_ms` \
+    10000 by default. `page` (2, 3, ...) gives the rest of a truncated report.\n\n\
     Rely on a report only when `status` is `solved`. For a claim that means a verdict was reached, so read `verdict`: \
     `proved` is exact; `supported` held at every point tried; `refuted` comes with a counterexample, so fix the work \
     and check again. Any other status is no evidence either way: say that the result is unchecked. Pass on `conditions`, \

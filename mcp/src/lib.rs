@@ -11,6 +11,7 @@ mod paging;
 mod progress;
 mod prompts;
 mod server;
+mod tools;
 mod transport;
 
 use std::io::{self, BufRead, Write};

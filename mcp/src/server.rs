@@ -7,15 +7,15 @@ use rmcp::model::{
     ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
     ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ServerCapabilities,
-    ServerConfig, Tool, ToolAnnotations,
+    ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
-use veracas_verify::registry::{self, Cancellation, Page};
+use veracas_verify::registry::{Cancellation, Page};
 
 use crate::calls::Calls;
-use crate::{instructions, paging, progress, prompts};
+use crate::{instructions, progress, prompts, tools};
 
 const MARKDOWN: &str = "text/markdown";
 
@@ -52,13 +52,13 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.calls.registry.tools().iter().map(describe).collect(),
-        ))
+        Ok(ListToolsResult::with_all_items(tools::list(
+            &self.calls.registry,
+        )))
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.calls.registry.tool(name).ok().map(describe)
+        self.calls.registry.tool(name).ok().map(tools::describe)
     }
 
     async fn call_tool(
@@ -174,17 +174,6 @@ impl ServerHandler for Server {
 
 fn uri(page: &Page) -> String {
     format!("veracas://{}", page.name)
-}
-
-fn describe(tool: &registry::Tool) -> Tool {
-    let mut schema = tool.schema();
-    schema["properties"]["page"] = paging::page_schema();
-    let annotations = ToolAnnotations::new()
-        .read_only(tool.read_only)
-        .destructive(!tool.read_only)
-        .idempotent(tool.read_only)
-        .open_world(false);
-    Tool::new(tool.name, tool.description, schema).with_annotations(annotations)
 }
 
 fn result(report: Value) -> CallToolResult {

@@ -1,6 +1,6 @@
 //! Linear algebra on exact and symbolic entries.
 //!
-//! Entries become polynomials in their kernels ([`scalars`]), and elimination is fraction-free, so
+//! Entries become polynomials in their kernels (`scalars`), and elimination is fraction-free, so
 //! nothing is divided by a pivot. A pivot is used only once it is known not to be identically zero.
 //! An answer holds wherever its entries' inputs are defined and its conditions hold.
 
