@@ -4,16 +4,17 @@
     python benches/ideals.py time target/release/veracas
 
 `compare` runs every op on each seeded random ideal, and has Singular judge the answers. `time`
-sets whole calls, check included, against Singular's `std`. Either exits with 1 if it is not met.
+sets the processor time of whole calls, check included, against that of Singular's `std`. Either
+exits with 1 if it is not met.
 """
 
 import argparse
 import json
 import random
 import re
+import resource
 import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -254,6 +255,12 @@ def katsura(n: int, modulus: int) -> Problem:
     return Problem([f"x{i}" for i in range(n + 1)], [linear, *quadrics], modulus)
 
 
+def processor_seconds() -> float:
+    """Of all the programs run so far, on all their threads."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def race(binary: str) -> bool:
     met = True
     for name, problem in [
@@ -261,16 +268,18 @@ def race(binary: str) -> bool:
         ("katsura-9 modulo 32003", katsura(9, 32003)),
         ("katsura-7 over Q", katsura(7, 0)),
     ]:
-        start = time.perf_counter()
+        start = processor_seconds()
         size = int(singular(f"{problem.declaration()} size(std(I));", 600))
-        middle = time.perf_counter()
+        middle = processor_seconds()
         [report] = call(
             binary, [{**problem.arguments("groebner"), "timeout_ms": 600_000}]
         )
-        ours, theirs = time.perf_counter() - middle, middle - start
+        ours, theirs = processor_seconds() - middle, middle - start
         right = report["status"] == "solved" and report["result"].count(",") + 1 == size
         note = f"{size} polynomials" if right else "no answer of the right size"
-        print(f"{name}: {ours:.2f} s, Singular {theirs:.2f} s ({note})")
+        print(
+            f"{name}: {ours:.2f} s, Singular {theirs:.2f} s, {ours / theirs:.2f} ({note})"
+        )
         met = met and right and ours <= theirs
     return met
 

@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use veracas_numeric::Rational;
 
-use super::division::{Divider, Multiple, Power, Sum, Vector, lead, poly, quotients, vector};
+use super::division::{Divider, Division, Divisors, Multiple, Sum, quotients};
 use super::order::Order;
 use super::ring::Ring;
+use super::vector::{Power, Vector, lead, poly, vector};
 use crate::Stop;
 use crate::poly::Poly;
 
@@ -22,6 +23,22 @@ pub fn exact_basis(
     Stop::attempt(Run::new(Divider { ring, work }, generators, order).reduced_basis())
 }
 
+/// A basis in grevlex, however long it takes.
+pub fn certain_ideal(ring: Ring, generators: &[Poly]) -> Result<Vec<Poly>, Stop> {
+    Run::new(Divider::unlimited(ring), generators, &ring.grevlex()).reduced_basis()
+}
+
+/// F4's basis in another order, of an `ideal` from [`certain_ideal`]. Exact division shows that it
+/// generates the same ideal.
+pub fn certainly_reordered(ring: Ring, ideal: &[Poly], order: &Order) -> Result<Vec<Poly>, Stop> {
+    let basis = ring.basis(ideal, order)?;
+    let is_same = Divisors::of(ring, ideal)?.contains(&basis)?
+        && Divisors::new(ring, &basis, order)?.contains(ideal)?;
+    is_same
+        .then_some(basis)
+        .ok_or_else(|| Stop::unsupported("two Gröbner bases of one ideal disagree"))
+}
+
 /// For a `member` of the ideal, what to multiply the generators by so that they sum to it. `None`
 /// if it is no member, or if that takes more than `work`.
 pub fn cofactors(
@@ -32,6 +49,7 @@ pub fn cofactors(
 ) -> Result<Option<Vec<Poly>>, Stop> {
     let order = ring.grevlex();
     let mut run = Run::new(Divider { ring, work }, generators, &order);
+    run.origins = Some(Vec::new());
     Ok(Stop::attempt(run.express(member))?.flatten())
 }
 
@@ -41,11 +59,18 @@ enum Task {
     Pair(usize, usize),
 }
 
-/// A member is `scale` times: its generator, if any, less the multiples of earlier members.
+/// A monic version is `scale` times: the numerator of its generator, if any, less the multiples of
+/// earlier versions.
 struct Origin {
     generator: Option<usize>,
     taken: Vec<Multiple>,
     scale: Rational,
+}
+
+struct Member {
+    lead: Power,
+    /// The latest: reducing its tail makes a new one.
+    version: usize,
     sugar: u64,
 }
 
@@ -53,8 +78,12 @@ struct Run<'a> {
     divider: Divider<'a>,
     generators: &'a [Poly],
     order: &'a Order,
-    members: Vec<Vector>,
-    origins: Vec<Origin>,
+    members: Vec<Member>,
+    versions: Vec<Vector>,
+    /// Of each version, if they are wanted.
+    origins: Option<Vec<Origin>>,
+    /// The members whose lead is a multiple of no other.
+    minimal: Vec<usize>,
     /// By sugar, then by leading monomial.
     tasks: BTreeSet<(u64, Power, Task)>,
     open_pairs: FxHashSet<(usize, usize)>,
@@ -75,136 +104,174 @@ impl<'a> Run<'a> {
             generators,
             order,
             members: Vec::new(),
-            origins: Vec::new(),
+            versions: Vec::new(),
+            origins: None,
+            minimal: Vec::new(),
             tasks: present.map(task).collect(),
             open_pairs: FxHashSet::default(),
         }
     }
 
+    /// Divides by the minimal members other than `except`, shortest first.
+    fn reduce(&mut self, sum: Sum, except: Option<usize>) -> Result<Division, Stop> {
+        let others = self.minimal.iter().filter(|&&i| Some(i) != except);
+        let mut usable: Vec<usize> = others.map(|&i| self.members[i].version).collect();
+        usable.sort_by_key(|&version| self.versions[version].len());
+        self.divider.reduce(sum, &self.versions, &usable)
+    }
+
     /// Adds one member; false if the basis is complete.
     fn grow(&mut self) -> Result<bool, Stop> {
         while let Some((sugar, lcm, task)) = self.tasks.pop_first() {
-            let (mut sum, mut taken, mut generator) = (Sum::new(), Vec::new(), None);
+            let (mut sum, mut taken, mut generator) = (Sum::new(Vec::new()), Vec::new(), None);
             match task {
                 Task::Generator(i) => {
-                    sum.extend(vector(&self.generators[i], self.order));
+                    sum = Sum::new(vector(&self.generators[i], self.order));
                     generator = Some(i);
                 }
                 Task::Pair(i, j) => {
                     self.open_pairs.remove(&(i, j));
-                    self.divider.spend(1 + self.members.len() as u64 / 16)?;
+                    self.divider.spend(1 + self.members.len() as u64 / 8)?;
                     if self.is_chained(i, j, &lcm) {
                         continue;
                     }
-                    for (divisor, coefficient) in [(i, Rational::ONE), (j, Rational::NEG_ONE)] {
-                        let multiple = Multiple {
-                            divisor,
-                            power: lcm.clone(),
-                            coefficient,
-                        };
-                        self.divider
-                            .subtract_tail(&mut sum, &multiple, &self.members)?;
-                        taken.push(multiple);
+                    self.divider.ring.report(format_args!(
+                        "exact basis: degree {sugar}, {} pairs left",
+                        self.tasks.len()
+                    ));
+                    for (member, sign) in [(i, 1), (j, -1)] {
+                        let start = (self.members[member].version, lcm.clone());
+                        taken.push(self.divider.subtract_tail(
+                            &mut sum,
+                            &self.versions,
+                            start,
+                            sign,
+                        )?);
                     }
                 }
             }
-            let (mut rest, more) = self.divider.reduce(sum, &self.members)?;
-            if !rest.is_empty() {
-                self.divider.spend(self.members.len() as u64)?;
-                taken.extend(more);
-                let scale = self.divider.make_monic(&mut rest);
-                let sugar = rest
-                    .iter()
-                    .map(|term| term.0.0.degree())
-                    .fold(sugar, u64::max);
-                self.add(
-                    rest,
-                    Origin {
-                        generator,
-                        taken,
-                        scale,
-                        sugar,
-                    },
-                );
+            let mut division = self.reduce(sum, None)?;
+            if !division.rest.is_empty() {
+                self.divider.spend(8 * self.members.len() as u64)?;
+                division.taken.extend(taken);
+                let degrees = division.rest.iter().map(|term| term.0.0.degree());
+                let sugar = degrees.fold(sugar, u64::max);
+                let version = self.record(division, generator)?;
+                self.add(version, sugar)?;
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
+    /// Makes a version of a remainder that is not zero.
+    fn record(&mut self, mut division: Division, generator: Option<usize>) -> Result<usize, Stop> {
+        if let Some(origins) = &mut self.origins {
+            let first = division.rest[0].1.clone();
+            origins.push(Origin {
+                generator,
+                taken: division.taken,
+                scale: Rational::from_parts_signed(division.denominator, first),
+            });
+        }
+        self.divider.normalise(&mut division.rest)?;
+        self.versions.push(division.rest);
+        Ok(self.versions.len() - 1)
+    }
+
     fn is_chained(&self, i: usize, j: usize, lcm: &Power) -> bool {
         let is_done =
             |a: usize, b: usize| a != b && !self.open_pairs.contains(&(a.min(b), a.max(b)));
         (0..self.members.len())
-            .any(|k| lead(&self.members[k]).divides(lcm) && is_done(i, k) && is_done(j, k))
+            .any(|k| self.members[k].lead.divides(lcm) && is_done(i, k) && is_done(j, k))
     }
 
-    fn add(&mut self, member: Vector, origin: Origin) {
-        let (new, own) = (self.members.len(), lead(&member));
+    fn add(&mut self, version: usize, sugar: u64) -> Result<(), Stop> {
+        let (new, own) = (self.members.len(), lead(&self.versions[version]).clone());
         if own.degree() == 0 {
             self.tasks.clear();
         }
-        for (old, other) in self.members.iter().map(lead).enumerate() {
-            let lcm = own.lcm(other, self.order);
-            if lcm.degree() < own.degree() + other.degree() {
-                let excess =
-                    (origin.sugar - own.degree()).max(self.origins[old].sugar - other.degree());
+        for (old, other) in self.members.iter().enumerate() {
+            let lcm = own.lcm(&other.lead, self.order);
+            if lcm.degree() < own.degree() + other.lead.degree() {
+                let excess = (sugar - own.degree()).max(other.sugar - other.lead.degree());
                 self.tasks
                     .insert((lcm.degree() + excess, lcm, Task::Pair(old, new)));
                 self.open_pairs.insert((old, new));
             }
         }
-        self.members.push(member);
-        self.origins.push(origin);
+        self.minimal
+            .retain(|&old| !own.divides(&self.members[old].lead));
+        let is_stale = |&old: &usize| {
+            let terms = self.versions[self.members[old].version].iter();
+            let mut candidates = terms.take_while(|term| term.0.0 >= own);
+            candidates.any(|term| own.divides(&term.0.0))
+        };
+        let mut stale: Vec<usize> = self.minimal.iter().copied().filter(is_stale).collect();
+        self.minimal.push(new);
+        self.members.push(Member {
+            lead: own,
+            version,
+            sugar,
+        });
+        // Tails are kept reduced, which keeps the coefficients small.
+        stale.sort_by(|&a, &b| self.members[a].lead.cmp(&self.members[b].lead));
+        stale.into_iter().try_for_each(|old| self.reduce_tail(old))
+    }
+
+    fn reduce_tail(&mut self, member: usize) -> Result<(), Stop> {
+        let old = self.members[member].version;
+        let (power, first) = (lead(&self.versions[old]), &self.versions[old][0].1);
+        let itself = Multiple {
+            divisor: old,
+            power: power.clone(),
+            numerator: -first,
+            denominator: 1.into(),
+        };
+        let mut division = self.reduce(Sum::new(self.versions[old].clone()), Some(member))?;
+        division.taken.push(itself);
+        self.members[member].version = self.record(division, None)?;
+        self.versions[old].truncate(1);
+        Ok(())
     }
 
     fn reduced_basis(&mut self) -> Result<Vec<Poly>, Stop> {
         while self.grow()? {}
-        let mut members = std::mem::take(&mut self.members);
-        members.sort_by(|a, b| lead(a).cmp(lead(b)));
-        let mut reduced: Vec<Vector> = Vec::new();
-        for member in members {
-            if !reduced
-                .iter()
-                .any(|smaller| lead(smaller).divides(lead(&member)))
-            {
-                reduced.push(
-                    self.divider
-                        .reduce(member.into_iter().collect(), &reduced)?
-                        .0,
-                );
-            }
-        }
-        Ok(reduced.iter().rev().map(poly).collect())
+        let minimal = self.minimal.iter().map(|&i| self.members[i].version);
+        let mut basis: Vec<&Vector> = minimal.map(|version| &self.versions[version]).collect();
+        basis.sort_by(|a, b| lead(b).cmp(lead(a)));
+        let monic = |member: &Vector| self.divider.ring.reduce(poly(member, &member[0].1));
+        Ok(basis.into_iter().map(monic).collect())
     }
 
     fn express(&mut self, target: &Poly) -> Result<Option<Vec<Poly>>, Stop> {
         let ring = self.divider.ring;
         let (mut rest, mut taken) = (vector(target, self.order), Vec::new());
+        let mut denominator = target.denominator().clone();
         while !rest.is_empty() {
             if !self.grow()? {
                 return Ok(None);
             }
-            let (left, more) = self
-                .divider
-                .reduce(rest.into_iter().collect(), &self.members)?;
-            rest = left;
-            taken.extend(more);
+            let division = self.reduce(Sum::over(rest, denominator), None)?;
+            (rest, denominator) = (division.rest, division.denominator);
+            taken.extend(division.taken);
         }
-        // Last member first, each is replaced by what it was made from.
-        let mut weights = quotients(&taken, &self.members);
+        // Last version first, each is replaced by what it was made from.
+        let origins = self.origins.take().unwrap_or_default();
+        let mut weights = quotients(ring, &taken, &self.versions)?;
         let mut found = vec![Poly::zero(); self.generators.len()];
-        while let Some((member, weight)) = weights.pop_last() {
-            let origin = &self.origins[member];
+        while let Some((version, weight)) = weights.pop_last() {
+            let origin = &origins[version];
             let weight = ring.reduce(weight.scale(&origin.scale));
-            for (earlier, quotient) in quotients(&origin.taken, &self.members) {
+            for (earlier, quotient) in quotients(ring, &origin.taken, &self.versions)? {
                 self.divider
-                    .spend((weight.term_count() * quotient.term_count()) as u64)?;
+                    .spend(4 * (weight.term_count() * quotient.term_count()) as u64)?;
                 let entry = weights.entry(earlier).or_default();
                 *entry = &*entry - ring.times(&weight, &quotient)?;
             }
             if let Some(generator) = origin.generator {
-                found[generator] = weight;
+                let cleared = self.generators[generator].denominator().clone();
+                found[generator] = ring.reduce(weight.scale(&cleared.into()));
             }
         }
         Ok(Some(found))

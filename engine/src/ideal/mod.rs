@@ -2,7 +2,7 @@
 //!
 //! An ideal is its reduced monic basis in grevlex, by descending leading monomial, so equal ideals
 //! are equal lists. Over Q bases are lifted from prime fields, which is very likely right but no
-//! proof; [`exact_basis`] shares no algorithm with that, and is what the checks use.
+//! proof; [`exact_basis`] shares no algorithm with that, and is what proofs rest on.
 
 mod buchberger;
 mod division;
@@ -16,11 +16,12 @@ mod primary;
 mod primes;
 mod resolution;
 mod ring;
+mod vector;
 
 #[cfg(test)]
 mod tests;
 
-pub use buchberger::{cofactors, exact_basis};
+pub use buchberger::{certain_ideal, certainly_reordered, cofactors, exact_basis};
 pub use division::Divisors;
 pub use fibre::Fibre;
 pub use hilbert::HilbertSeries;

@@ -3,18 +3,19 @@
 
 use veracas_numeric::integer::{Abs, BitTest, DivRem};
 use veracas_numeric::primes::{inverse_mod, is_prime_u64, residue, sub_mod};
-use veracas_numeric::{Budget, Exhausted, Integer, Rational};
+use veracas_numeric::{Budget, Exhausted, Integer};
 
 use super::f4::Sparse;
 use super::order::monomial;
 use super::ring::Sequence;
 use crate::poly::Poly;
 
-/// `image` gives the basis modulo a prime, or `None` if the prime will not do.
+/// `image` gives the basis modulo a prime, or `None` if the prime will not do. It is told how many
+/// primes that makes.
 pub(super) fn lift(
     mut sequence: Sequence,
     budget: &Budget,
-    image: impl Fn(u32) -> Result<Option<Vec<Sparse>>, Exhausted>,
+    image: impl Fn(u32, usize) -> Result<Option<Vec<Sparse>>, Exhausted>,
 ) -> Result<Vec<Poly>, Exhausted> {
     // An unlucky prime gives other monomials, and so starts a lift that no later prime joins.
     let mut lifts: Vec<Lift> = Vec::new();
@@ -24,7 +25,8 @@ pub(super) fn lift(
         if !is_prime_u64(prime) {
             continue;
         }
-        let Some(basis) = image(prime as u32)? else {
+        let count = 1 + lifts.iter().map(|lift| lift.primes).sum::<usize>();
+        let Some(basis) = image(prime as u32, count)? else {
             continue;
         };
         let known = lifts.iter().position(|lift| lift.has_shape_of(&basis));
@@ -33,7 +35,7 @@ pub(super) fn lift(
             lifts.len() - 1
         });
         if lifts[place].absorb(&basis, prime, budget)? {
-            return Ok(lifts.swap_remove(place).into_polys());
+            return lifts.swap_remove(place).into_polys(budget);
         }
     }
 }
@@ -112,18 +114,21 @@ impl Lift {
         Ok(false)
     }
 
-    fn into_polys(self) -> Vec<Poly> {
+    fn into_polys(self, budget: &Budget) -> Result<Vec<Poly>, Exhausted> {
         let poly = |member: Member| {
-            let guess = member.guess.unwrap_or_default().into_iter();
-            let coefficients = guess.map(|(top, bottom)| Rational::from_parts_signed(top, bottom));
-            Poly::from_terms(member.shape.monomials().map(monomial).zip(coefficients))
+            budget.poll()?;
+            let guess = member.guess.unwrap_or_default();
+            let common = guess.last().map_or(Integer::ONE, |last| last.1.clone());
+            let numerators = guess.iter().map(|(top, bottom)| &common / bottom * top);
+            let terms = member.shape.monomials().map(monomial).zip(numerators);
+            Ok(Poly::from_integer_terms(terms, common.clone()))
         };
         self.members.into_iter().map(poly).collect()
     }
 }
 
-/// Numerators and denominators. The coefficients of one polynomial share most of their denominator,
-/// so once it is known the rest are found by a product alone.
+/// Numerators, and denominators that each divide the next. The coefficients of one polynomial share
+/// most of their denominator, so once it is known the rest are found by a product alone.
 fn fractions(
     residues: &[Integer],
     modulus: &Integer,

@@ -44,7 +44,7 @@ impl Ring<'_> {
 
     /// `ideal : by`, where `ideal` is a basis in grevlex.
     pub fn quotient(&self, ideal: &[Poly], by: &[Poly]) -> Result<Vec<Poly>, Stop> {
-        let members = Divisors::of(*self, ideal);
+        let members = Divisors::of(*self, ideal)?;
         let mut found = vec![Poly::one()];
         for g in by.iter().rev() {
             // found ∩ (ideal : g) = (g*found ∩ ideal) / g
@@ -53,7 +53,7 @@ impl Ring<'_> {
                 .map(|f| self.times(f, g))
                 .collect::<Result<Vec<_>, _>>()?;
             if !members.contains(&multiples)? {
-                let divisor = Divisors::of(*self, std::slice::from_ref(g));
+                let divisor = Divisors::of(*self, std::slice::from_ref(g))?;
                 let common = self.intersect(ideal, &multiples)?;
                 let parts = common.iter().map(|f| divisor.quotient(f));
                 found = self.ideal(&parts.collect::<Result<Vec<_>, _>>()?)?;

@@ -70,7 +70,7 @@ impl Order {
     /// The greatest monomial of each polynomial that is not zero.
     pub fn leads(&self, polys: &[Poly]) -> Vec<Monomial> {
         let lead = |poly: &Poly| {
-            let monomials = poly.terms().map(|(m, _)| m);
+            let monomials = poly.integer_terms().map(|(m, _)| m);
             monomials
                 .max_by_key(|m| self.key(&self.exponents(m)))
                 .cloned()

@@ -63,7 +63,7 @@ pub fn primary_decomposition(ring: Ring, ideal: &[Poly]) -> Result<Vec<Component
 }
 
 fn isolated(ring: Ring, ideal: &[Poly], prime: &Prime, all: &[Prime]) -> Result<Vec<Poly>, Stop> {
-    let members = Divisors::of(ring, &prime.ideal);
+    let members = Divisors::of(ring, &prime.ideal)?;
     let (mut part, mut used) = (ideal.to_vec(), Vec::new());
     for other in all {
         let ascending: Vec<Poly> = other.ideal.iter().rev().cloned().collect();
@@ -78,7 +78,10 @@ fn isolated(ring: Ring, ideal: &[Poly], prime: &Prime, all: &[Prime]) -> Result<
 }
 
 fn embedded(ring: Ring, ideal: &[Poly], meet: &[Poly], prime: &Prime) -> Result<Vec<Poly>, Stop> {
-    let (in_ideal, in_prime) = (Divisors::of(ring, ideal), Divisors::of(ring, &prime.ideal));
+    let (in_ideal, in_prime) = (
+        Divisors::of(ring, ideal)?,
+        Divisors::of(ring, &prime.ideal)?,
+    );
     // The component from these powers, if with `meet` it gives the ideal near the prime.
     let attempt = |powers: &[Poly]| -> Result<Option<Vec<Poly>>, Stop> {
         let primary = contract(

@@ -46,6 +46,11 @@ pub fn minimal_primes(ring: Ring, ideal: &[Poly]) -> Result<Vec<Prime>, Stop> {
         {
             continue;
         }
+        ring.report(format_args!(
+            "{} primes found, {} parts left to split",
+            found.len(),
+            pending.len() + 1
+        ));
         if let Some(factors) = reducible_member(ring, &ideal)? {
             for factor in factors {
                 pending.push(ring.ideal(&[ideal.as_slice(), &[factor]].concat())?);
@@ -99,7 +104,7 @@ pub fn primality(ring: Ring, ideal: &[Poly]) -> Result<Primality, Stop> {
             }
         }
     };
-    let members = Divisors::of(ring, ideal);
+    let members = Divisors::of(ring, ideal)?;
     let least_outsider = |mut polys: Vec<Poly>| -> Result<Poly, Stop> {
         polys.reverse();
         let found = members.outsider(&polys)?.cloned();
@@ -111,7 +116,7 @@ pub fn primality(ring: Ring, ideal: &[Poly]) -> Result<Primality, Stop> {
 }
 
 fn holds_any(ring: Ring, ideal: &[Poly], primes: &[Prime]) -> Result<bool, Stop> {
-    let members = Divisors::of(ring, ideal);
+    let members = Divisors::of(ring, ideal)?;
     for prime in primes {
         if members.contains(&prime.ideal)? {
             return Ok(true);
@@ -272,7 +277,7 @@ fn split(ring: Ring, ideal: Vec<Poly>, parameters: &[usize]) -> Result<Vec<Prime
                 }
                 [] | [(_, 1)] => {}
                 factors => {
-                    let members = Divisors::of(ring, &ideal);
+                    let members = Divisors::of(ring, &ideal)?;
                     for (factor, _) in factors {
                         let value = members.evaluate(factor, t, &element)?;
                         let part = ring.ideal(&[ideal.as_slice(), &[value]].concat())?;

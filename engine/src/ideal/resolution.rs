@@ -2,14 +2,14 @@
 //! Gröbner basis again, by division alone (Eröcal, Motsak, Schreyer and Steenpaß, J. Symbolic
 //! Computation 74, 2016); then the units in the maps are cancelled.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use veracas_numeric::Rational;
+use veracas_numeric::{Integer, Rational};
 
-use super::division::{Divider, Multiple, Power, Sum, Vector, lead, vector};
+use super::division::{Divider, Sum};
 use super::order::Order;
 use super::ring::Ring;
+use super::vector::{Power, Vector, critical_powers, lead, vector};
 use crate::Stop;
 use crate::poly::Poly;
 
@@ -31,21 +31,31 @@ pub fn resolution(ring: Ring, ideal: &[Poly]) -> Result<Vec<Map>, Stop> {
     let order = ring.grevlex();
     // A term holds its monomial times the lead of its component, which makes `Ord` Schreyer's order.
     let mut level: Vec<Vector> = ideal.iter().map(|member| vector(member, &order)).collect();
-    level.sort_by_key(|member| rank(lead(member)));
+    level.sort_by_key(|member| lead(member).rank());
     let mut below = vec![Power::new(&vec![0; ring.vars], &order)];
     let mut maps: Vec<BTreeMap<usize, Column>> = Vec::new();
     while !level.is_empty() {
         maps.push(
             level
                 .iter()
-                .map(|member| column(member, &below))
                 .enumerate()
-                .collect(),
+                .map(|(key, member)| Ok((key, column(ring, member, &below)?)))
+                .collect::<Result<_, Stop>>()?,
         );
         below = level.iter().map(|member| lead(member).clone()).collect();
+        ring.report(format_args!(
+            "the syzygies of {} vectors in module {}",
+            level.len(),
+            maps.len()
+        ));
         level = syzygies(ring, &level, &order)?;
     }
     for place in 1..maps.len() {
+        ring.report(format_args!(
+            "minimising map {} of {}",
+            place + 1,
+            maps.len()
+        ));
         for (row, column) in cancel_units(ring, &mut maps[place])? {
             maps[place - 1].remove(&row);
             for (_, entries) in maps
@@ -78,12 +88,8 @@ pub fn resolution(ring: Ring, ideal: &[Poly]) -> Result<Vec<Map>, Stop> {
     Ok(minimal)
 }
 
-/// In this order the syzygies of a stable monomial ideal are minimal, and others nearly so.
-fn rank(lead: &Power) -> (u64, Reverse<Power>) {
-    (lead.degree(), Reverse(lead.clone()))
-}
-
-fn column(member: &Vector, below: &[Power]) -> Column {
+fn column(ring: Ring, member: &Vector, below: &[Power]) -> Result<Column, Stop> {
+    ring.budget.poll()?;
     let mut terms: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     for ((power, row), c) in member {
         terms
@@ -91,55 +97,40 @@ fn column(member: &Vector, below: &[Power]) -> Column {
             .or_default()
             .push((power.over(&below[*row]).monomial(), c.clone()));
     }
-    let entries = terms
-        .into_iter()
-        .map(|(row, terms)| (row, Poly::from_terms(terms)));
-    (lead(member).degree(), entries.collect())
+    let entries = terms.into_iter().map(|(row, terms)| {
+        (
+            row,
+            ring.reduce(Poly::from_integer_terms(terms, member[0].1.clone())),
+        )
+    });
+    Ok((lead(member).degree(), entries.collect()))
 }
 
 /// The members of `level` ascend by the component of their lead, and so do the syzygies.
 fn syzygies(ring: Ring, level: &[Vector], order: &Order) -> Result<Vec<Vector>, Stop> {
     let component = |member: &Vector| member[0].0.1;
     let start = |of: usize| level.partition_point(|member| component(member) < of);
-    let mut divider = Divider {
-        ring,
-        work: u64::MAX,
-    };
+    let mut divider = Divider::unlimited(ring);
     let mut found = Vec::new();
     for (index, member) in level.iter().enumerate() {
         ring.budget.poll()?;
         let earlier = &level[start(component(member))..index];
-        let mut lcms: Vec<Power> = earlier
-            .iter()
-            .map(|other| lead(other).lcm(lead(member), order))
-            .collect();
-        lcms.sort_by_cached_key(rank);
-        let mut minimal: Vec<Power> = Vec::new();
-        for lcm in lcms {
-            if !minimal.iter().any(|smaller| smaller.divides(&lcm)) {
-                minimal.push(lcm);
-            }
-        }
-        for power in minimal {
-            let mut sum = Sum::from([((power.clone(), component(member)), Rational::NEG_ONE)]);
-            let own = Multiple {
-                divisor: index,
-                power,
-                coefficient: Rational::ONE,
-            };
-            divider.subtract_tail(&mut sum, &own, level)?;
-            let (rest, taken) = divider.divide(sum, level, |(power, of)| {
+        for (power, _) in critical_powers(earlier, member, order) {
+            let mut sum = Sum::new(vec![((power.clone(), component(member)), Integer::NEG_ONE)]);
+            let own = divider.subtract_tail(&mut sum, level, (index, power), 1)?;
+            let division = divider.divide(sum, level, |(power, of)| {
                 (start(*of)..start(of + 1)).find(|&other| lead(&level[other]).divides(power))
             })?;
-            if !rest.is_empty() {
+            if !division.rest.is_empty() {
                 return Err(Stop::unsupported("a syzygy of the basis left a remainder"));
             }
-            let terms = std::iter::once(own).chain(taken);
-            found.push(
-                terms
-                    .map(|m| ((m.power, m.divisor), m.coefficient))
-                    .collect(),
-            );
+            let terms = std::iter::once(own).chain(division.taken).map(|m| {
+                let numerator = &division.denominator / m.denominator * m.numerator;
+                ((m.power, m.divisor), numerator)
+            });
+            let mut syzygy = terms.collect();
+            divider.normalise(&mut syzygy)?;
+            found.push(syzygy);
         }
     }
     Ok(found)

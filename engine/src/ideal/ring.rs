@@ -1,5 +1,6 @@
 //! A polynomial ring, and reduced bases in it.
 
+use std::fmt::Arguments;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
@@ -22,6 +23,8 @@ pub struct Ring<'a> {
     pub modulus: Option<u32>,
     /// With the input, this chooses the primes that a basis over Q is lifted from.
     pub seed: u64,
+    /// The word that starts each report of progress.
+    pub activity: &'static str,
     pub budget: &'a Budget,
 }
 
@@ -47,9 +50,17 @@ pub(super) fn image(value: &Rational, prime: u32) -> Option<u32> {
     Some((top * inverse_mod(value.denominator() % prime, prime)? % prime) as u32)
 }
 
-fn balanced(residue: u32, prime: u32) -> Rational {
+/// Of a polynomial whose denominator the prime does not divide.
+fn images(poly: &Poly, prime: u32) -> impl Iterator<Item = (&Monomial, u32)> {
+    let prime = u64::from(prime);
+    let inverse = inverse_mod(residue(poly.denominator(), prime), prime).unwrap_or(0);
+    let terms = poly.integer_terms();
+    terms.map(move |(m, c)| (m, (residue(c, prime) * inverse % prime) as u32))
+}
+
+fn balanced(residue: u32, prime: u32) -> Integer {
     let excess = if residue > prime / 2 { prime } else { 0 };
-    Integer::from(i64::from(residue) - i64::from(excess)).into()
+    Integer::from(i64::from(residue) - i64::from(excess))
 }
 
 impl<'a> Ring<'a> {
@@ -58,6 +69,7 @@ impl<'a> Ring<'a> {
             vars,
             modulus,
             seed: 0,
+            activity: "computing",
             budget,
         }
     }
@@ -70,6 +82,10 @@ impl<'a> Ring<'a> {
         }
     }
 
+    pub fn report(&self, progress: Arguments) {
+        self.budget.report(format!("{}, {progress}", self.activity));
+    }
+
     pub fn grevlex(&self) -> Order {
         Order::grevlex(self.vars)
     }
@@ -77,19 +93,22 @@ impl<'a> Ring<'a> {
     /// Whether the modulus divides no denominator. All other methods take that for granted.
     pub fn admits(&self, poly: &Poly) -> bool {
         self.modulus
-            .is_none_or(|prime| poly.terms().all(|(_, c)| image(&c, prime).is_some()))
+            .is_none_or(|prime| residue(poly.denominator(), prime.into()) != 0)
     }
 
     pub fn scalar(&self, value: Rational) -> Rational {
         match self.modulus {
-            Some(prime) => balanced(image(&value, prime).unwrap_or(0), prime),
+            Some(prime) => balanced(image(&value, prime).unwrap_or(0), prime).into(),
             None => value,
         }
     }
 
     pub fn reduce(&self, poly: Poly) -> Poly {
         match self.modulus {
-            Some(_) => Poly::from_terms(poly.terms().map(|(m, c)| (m.clone(), self.scalar(c)))),
+            Some(prime) => Poly::from_integer_terms(
+                images(&poly, prime).map(|(m, c)| (m.clone(), balanced(c, prime))),
+                Integer::ONE,
+            ),
             None => poly,
         }
     }
@@ -148,22 +167,23 @@ impl<'a> Ring<'a> {
             }
         };
         let generators: Vec<Poly> = generators.iter().map(integral).collect();
-        let modulo = |prime: u32| {
-            let (mut images, mut is_faithful) = (Vec::new(), true);
+        let modulo = |prime: u32, report: &dyn Fn(Arguments)| {
+            let (mut reduced, mut is_faithful) = (Vec::new(), true);
             for generator in &generators {
                 let mut sparse = Sparse::default();
-                for (m, c) in generator.terms() {
-                    match image(&c, prime) {
-                        Some(0) | None => is_faithful = false,
-                        Some(c) => {
+                self.budget.poll()?;
+                for (m, c) in images(generator, prime) {
+                    match c {
+                        0 => is_faithful = false,
+                        c => {
                             sparse.exponents.extend(order.exponents(m));
                             sparse.coefficients.push(c);
                         }
                     }
                 }
-                images.extend(Some(sparse).filter(|sparse| !sparse.coefficients.is_empty()));
+                reduced.extend(Some(sparse).filter(|sparse| !sparse.coefficients.is_empty()));
             }
-            let mut basis = f4::basis(&images, order, prime, self.budget)?;
+            let mut basis = f4::basis(&reduced, order, prime, self.budget, report)?;
             basis.retain(|member| {
                 member
                     .lead()
@@ -175,14 +195,20 @@ impl<'a> Ring<'a> {
         };
         let Some(prime) = self.modulus else {
             let sequence = Sequence(FxBuildHasher.hash_one((self.seed, &generators)));
-            return multimodular::lift(sequence, self.budget, |prime| {
-                modulo(prime).map(|(basis, is_faithful)| is_faithful.then_some(basis))
+            return multimodular::lift(sequence, self.budget, |prime, count| {
+                let report = |step: Arguments| self.report(format_args!("prime {count}, {step}"));
+                modulo(prime, &report).map(|(basis, is_faithful)| is_faithful.then_some(basis))
             });
         };
         let poly = |member: &Sparse| {
             let coefficients = member.coefficients.iter().map(|&c| balanced(c, prime));
-            Poly::from_terms(member.monomials().map(monomial).zip(coefficients))
+            let terms = member.monomials().map(monomial).zip(coefficients);
+            Poly::from_integer_terms(terms, Integer::ONE)
         };
-        Ok(modulo(prime)?.0.iter().map(poly).collect())
+        let (basis, _) = modulo(prime, &|step| self.report(step))?;
+        let polys = basis
+            .iter()
+            .map(|member| self.budget.poll().map(|()| poly(member)));
+        polys.collect()
     }
 }

@@ -10,7 +10,7 @@ use veracas_numeric::{Budget, Exhausted};
 use super::arithmetic::Scaled;
 use super::elimination::{as_integers, clear_rows, eliminate, eliminate_freely};
 use super::scalars::{Scalars, UNKNOWN};
-use super::{Grid, Matrix, modular, require_square};
+use super::{Grid, Matrix, integer_determinant, modular, require_square};
 use crate::poly::Poly;
 use crate::{Context, Expr, Stop};
 
@@ -54,7 +54,7 @@ pub(super) fn of_polynomials(grid: &Grid<Poly>, scalars: &Scalars) -> Result<Pol
     if grid.rows() >= MIN_MODULAR_SIZE
         && let Some(integers) = as_integers(grid)
     {
-        return Ok(Poly::constant(modular::determinant(&integers, budget)?));
+        return Ok(Poly::constant(integer_determinant(&integers, budget)?));
     }
     let echelon = if grid
         .entries()
@@ -205,7 +205,7 @@ mod tests {
 
             let expected = by_minors(&grid, &budget).unwrap().unwrap();
             prop_assert_eq!(&of_polynomials(&grid, &Scalars::new(&context)).unwrap(), &expected);
-            prop_assert_eq!(Poly::constant(modular::determinant(&integers, &budget).unwrap()), expected);
+            prop_assert_eq!(Poly::constant(integer_determinant(&integers, &budget).unwrap()), expected);
 
             let expected = characteristic(&grid, &budget).unwrap();
             prop_assert_eq!(&berkowitz(&grid, &budget).unwrap(), &expected);

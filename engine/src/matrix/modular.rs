@@ -1,5 +1,5 @@
-//! Determinants and characteristic polynomials of integer matrices, modulo enough primes to pass
-//! Hadamard's bound (Cohen, "A Course in Computational Algebraic Number Theory", 2.2.3 and 2.2.4).
+//! Characteristic polynomials of integer matrices, modulo enough primes to pass Hadamard's bound
+//! (Cohen, "A Course in Computational Algebraic Number Theory", 2.2.4).
 
 use veracas_numeric::integer::{BitTest, UnsignedAbs};
 use veracas_numeric::primes::{inverse_mod, primes_below, residue};
@@ -25,32 +25,6 @@ impl Prime {
             let sum = sum.min(sum.wrapping_sub(self.0));
             *x = sum.min(sum.wrapping_sub(self.0));
         }
-    }
-
-    fn determinant(self, mut rows: Vec<Vec<u64>>, budget: &Budget) -> Result<u64, Exhausted> {
-        let mut value = 1;
-        for k in 0..rows.len() {
-            budget.poll()?;
-            let Some(found) = (k..rows.len()).find(|&row| rows[row][k] != 0) else {
-                return Ok(0);
-            };
-            rows.swap(k, found);
-            let (done, rest) = rows.split_at_mut(k + 1);
-            let pivot = &done[k][k..];
-            value = value
-                * if found == k {
-                    pivot[0]
-                } else {
-                    self.0 - pivot[0]
-                }
-                % self.0;
-            let inverse = self.inverse(pivot[0]);
-            for row in rest.iter_mut().filter(|row| row[k] != 0) {
-                let factor = row[k] * inverse % self.0;
-                self.subtract_multiple(&mut row[k..], factor, pivot);
-            }
-        }
-        Ok(value)
     }
 
     /// A similar matrix that is zero below its first subdiagonal.
@@ -105,10 +79,10 @@ impl Prime {
     }
 }
 
-/// Joins the images of integers that are no larger than a sum of principal minors can be.
-fn reconstruct(
+/// The coefficients of `det(x*I - A)`, lowest first.
+pub(super) fn characteristic(
     grid: &Grid<Integer>,
-    image: impl Fn(Prime, Vec<Vec<u64>>) -> Result<Vec<u64>, Exhausted>,
+    budget: &Budget,
 ) -> Result<Vec<Integer>, Exhausted> {
     // All the principal minors together are at most the product of `1 + |row|`.
     let norm_bits = |row| {
@@ -129,7 +103,7 @@ fn reconstruct(
                 .map(|entry| residue(entry, prime))
                 .collect()
         });
-        let residues = image(Prime(prime), rows.collect())?;
+        let residues = Prime(prime).characteristic(rows.collect(), budget)?;
         values.resize(residues.len(), Integer::ZERO);
         let inverse = Prime(prime).inverse(residue(&modulus, prime));
         for (value, wanted) in values.iter_mut().zip(residues) {
@@ -150,19 +124,4 @@ fn reconstruct(
             }
         })
         .collect())
-}
-
-pub(super) fn determinant(grid: &Grid<Integer>, budget: &Budget) -> Result<Integer, Exhausted> {
-    Ok(reconstruct(grid, |prime, rows| {
-        Ok(vec![prime.determinant(rows, budget)?])
-    })?
-    .remove(0))
-}
-
-/// The coefficients of `det(x*I - A)`, lowest first.
-pub(super) fn characteristic(
-    grid: &Grid<Integer>,
-    budget: &Budget,
-) -> Result<Vec<Integer>, Exhausted> {
-    reconstruct(grid, |prime, rows| prime.characteristic(rows, budget))
 }

@@ -1,7 +1,8 @@
 //! Exact division, and pseudo-division in one variable (Knuth, TAOCP 2, 4.6.1).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BinaryHeap};
 
+use rustc_hash::FxHashMap;
 use veracas_numeric::integer::DivRem;
 use veracas_numeric::{Budget, Exhausted, Integer};
 
@@ -92,12 +93,14 @@ fn long_division<L: Layout>(
     divide: impl Fn(&Integer, &Integer) -> Option<Integer>,
 ) -> Result<Option<ZPoly>, Exhausted> {
     let pack = |(m, c): &(Monomial, Integer)| (layout.pack(m), c.clone());
-    let mut rest: BTreeMap<L::Key, Integer> = dividend.terms.iter().map(pack).collect();
+    let mut rest: FxHashMap<L::Key, Integer> = dividend.terms.iter().map(pack).collect();
+    let mut keys: BinaryHeap<L::Key> = rest.keys().cloned().collect();
     let (first, leading) = &divisor.terms[0];
     let tail: Vec<_> = divisor.terms[1..].iter().map(pack).collect();
     let fits = |m: &Monomial| m.powers().all(|(var, e)| room.get(&var) >= Some(&e));
     let mut terms = Vec::new();
-    while let Some((key, coefficient)) = rest.pop_last() {
+    while let Some(key) = keys.pop() {
+        let coefficient = rest.remove(&key).unwrap_or_default();
         let Some(factor) = divide(&coefficient, leading) else {
             return Ok(None);
         };
@@ -110,7 +113,11 @@ fn long_division<L: Layout>(
         budget.poll()?;
         let key = layout.pack(&monomial);
         for (other, c) in &tail {
-            *rest.entry(L::times(&key, other)).or_default() -= &factor * c;
+            let entry = rest.entry(L::times(&key, other)).or_insert_with_key(|key| {
+                keys.push(key.clone());
+                Integer::ZERO
+            });
+            *entry -= &factor * c;
         }
         terms.push((monomial, factor));
     }

@@ -91,11 +91,16 @@ impl ZPoly {
 
     /// The degree in each variable that occurs.
     pub fn degrees(&self) -> BTreeMap<usize, u32> {
-        let mut degrees = BTreeMap::new();
+        // Nearly all variables have low numbers, and an array is much faster than the map.
+        let (mut low, mut degrees) = ([0; 16], BTreeMap::new());
         for (var, exponent) in self.terms.iter().flat_map(|(m, _)| m.powers()) {
-            let degree = degrees.entry(var).or_insert(0);
+            let degree = match low.get_mut(var) {
+                Some(degree) => degree,
+                None => degrees.entry(var).or_insert(0),
+            };
             *degree = exponent.max(*degree);
         }
+        degrees.extend((0..).zip(low).filter(|entry| entry.1 > 0));
         degrees
     }
 
@@ -107,6 +112,12 @@ impl ZPoly {
     /// The bit length of the largest coefficient.
     pub fn height_bits(&self) -> u64 {
         self.terms.iter().map(|(_, c)| bits(c)).max().unwrap_or(0)
+    }
+
+    /// No coefficient of a factor is longer than this (Gelfond's bound).
+    pub fn factor_bits(&self) -> u64 {
+        let degrees: u64 = self.degrees().into_values().map(u64::from).sum();
+        bits(&self.one_norm()) + degrees
     }
 
     /// The sum of the magnitudes of the coefficients.

@@ -4,12 +4,13 @@
 //! (a gcd, a factor), the guess is confirmed by exact division before it is returned.
 
 mod apart;
+mod blocks;
 mod division;
 mod factor;
 mod fraction;
 mod gcd;
-mod groebner;
 mod integral;
+mod interpolation;
 mod layout;
 mod monomial;
 mod operators;
@@ -24,6 +25,5 @@ pub(crate) mod testing;
 pub use apart::PartialFraction;
 pub use factor::Factored;
 pub use fraction::RationalFunction;
-pub use groebner::{Order, groebner, normal_form};
 pub use monomial::Monomial;
 pub use polynomial::Poly;

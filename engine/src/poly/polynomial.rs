@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use veracas_numeric::integer::Signed;
+use veracas_numeric::integer::{Signed, lcm};
 use veracas_numeric::{Budget, Exhausted, Integer, Rational};
 
 use super::integral::{ZPoly, bits};
@@ -56,7 +56,10 @@ impl Poly {
     }
 
     fn rational(&self, numerator: Integer) -> Rational {
-        Rational::from_parts_signed(numerator, self.denominator.clone())
+        match self.denominator.is_one() {
+            true => numerator.into(),
+            false => Rational::from_parts_signed(numerator, self.denominator.clone()),
+        }
     }
 
     pub fn zero() -> Self {
@@ -85,7 +88,23 @@ impl Poly {
 
     /// From terms in any order; repeats are added.
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, Rational)>) -> Self {
-        terms.into_iter().map(|(m, c)| Self::term(m, c)).sum()
+        let terms: Vec<_> = terms.into_iter().collect();
+        let mut common = Integer::ONE;
+        for (_, c) in &terms {
+            if !c.denominator().is_one() && !(&common % c.denominator()).is_zero() {
+                common = lcm(&common, &c.denominator().clone().into());
+            }
+        }
+        let cleared = |(m, c): (Monomial, Rational)| (m, &common / c.denominator() * c.numerator());
+        Self::from_integer_terms(terms.into_iter().map(cleared), common.clone())
+    }
+
+    /// The same, with a denominator that the terms share.
+    pub fn from_integer_terms(
+        terms: impl IntoIterator<Item = (Monomial, Integer)>,
+        denominator: Integer,
+    ) -> Self {
+        Self::reduced(ZPoly::from_terms(terms), denominator)
     }
 
     /// `coefficients[k] * var^k`, summed.
@@ -103,6 +122,16 @@ impl Poly {
             .terms
             .iter()
             .map(|(m, c)| (m, self.rational(c.clone())))
+    }
+
+    /// The terms times [`Self::denominator`].
+    pub fn integer_terms(&self) -> impl ExactSizeIterator<Item = (&Monomial, &Integer)> {
+        self.numerator.terms.iter().map(|(m, c)| (m, c))
+    }
+
+    /// The least positive one that the coefficients share.
+    pub fn denominator(&self) -> &Integer {
+        &self.denominator
     }
 
     pub fn term_count(&self) -> usize {
@@ -354,6 +383,18 @@ mod tests {
         assert_eq!(poly("a+b+c+d").pow(10_000, &budget), Err(Exhausted::Memory));
         assert_eq!(poly("x^2").pow(u32::MAX, &budget), Err(Exhausted::Memory));
         assert_eq!(poly("a+b+c+d").pow(20, &budget).unwrap().term_count(), 1771);
+    }
+
+    #[test]
+    fn dense_products_are_right_at_every_size_of_coefficient() {
+        let budget = Budget::unhurried();
+        let (base, other) = (poly("1+x-y+2*z"), poly("(3+x+y-z)^5"));
+        let expected = (0..6).fold(other.clone(), |product, _| product * &base);
+        for bits in [0, 70, 200] {
+            let scale = Rational::from(Integer::ONE << bits);
+            let power = base.pow(6, &budget).unwrap().scale(&scale);
+            assert_eq!(power * &other, expected.scale(&scale));
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
-//! Products and powers: terms are accumulated in a hash table on packed exponents, in machine
-//! integers when a bound shows that they fit. Sizes are predicted before the work starts.
+//! Products and powers: terms are accumulated in an array if they are dense, and otherwise in a hash
+//! table on packed exponents; in machine integers when a bound shows that they fit. Sizes are
+//! predicted before the work starts.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -9,13 +10,14 @@ use rustc_hash::FxHashMap;
 use veracas_numeric::{Budget, Exhausted, Integer};
 
 use super::Monomial;
+use super::blocks::Blocking;
 use super::integral::{Term, ZPoly, bits};
 use super::layout::{Layout, Packed, Unpacked};
 use super::monomial::MAX_DEGREE;
 
 const TERM_BYTES: u64 = size_of::<Term>() as u64;
 /// Word operations between two looks at the budget.
-const POLL_INTERVAL: u64 = 1 << 14;
+pub(super) const POLL_INTERVAL: u64 = 1 << 14;
 
 impl ZPoly {
     pub fn times(&self, other: &Self, budget: &Budget) -> Result<Self, Exhausted> {
@@ -114,10 +116,51 @@ fn product<E>(a: &ZPoly, b: &ZPoly, poll: impl Fn(usize) -> Result<(), E>) -> Re
         }
         _ => {}
     }
-    match product_degrees(a, b).and_then(|degrees| Packed::fitting(&degrees)) {
-        Some(packed) => product_in(&packed, a, b, poll),
-        None => product_in(&Unpacked, a, b, poll),
+    let sum_bits = a.height_bits() + b.height_bits() + u64::from(a.len().ilog2()) + 1;
+    if sum_bits < 127 {
+        if let Some(operands) = converted(a, b, |c| i64::try_from(c).ok()) {
+            return product_by(operands, 1, |&x, &y| i128::from(x) * i128::from(y), poll);
+        } else if let Some(operands) = converted(a, b, |c| i128::try_from(c).ok()) {
+            return product_by(operands, 1, |x, y| x * y, poll);
+        }
     }
+    let operands = [a, b].map(|poly| (poly, poly.terms.iter().map(|(_, c)| c).collect()));
+    product_by(operands, sum_bits / 8, |&x, &y| x * y, poll)
+}
+
+/// Two polynomials, each with its coefficients in the form that the inner loop takes.
+pub(super) type Operands<'a, C> = [(&'a ZPoly, Vec<C>); 2];
+
+fn converted<'a, C>(
+    a: &'a ZPoly,
+    b: &'a ZPoly,
+    convert: impl Fn(&Integer) -> Option<C>,
+) -> Option<Operands<'a, C>> {
+    let all = |poly: &ZPoly| {
+        poly.terms
+            .iter()
+            .map(|(_, c)| convert(c))
+            .collect::<Option<_>>()
+    };
+    Some([(a, all(a)?), (b, all(b)?)])
+}
+
+/// `cost` is that of one `multiply`, in operations on words.
+fn product_by<C, S: Clone + Default + PartialEq + AddAssign + Into<Integer>, E>(
+    operands: Operands<C>,
+    cost: u64,
+    multiply: impl Fn(&C, &C) -> S,
+    poll: impl Fn(usize) -> Result<(), E>,
+) -> Result<ZPoly, E> {
+    let (a, b) = (operands[0].0, operands[1].0);
+    if let Some(degrees) = product_degrees(a, b) {
+        if let Some(blocking) = Blocking::plan(a, b, &degrees) {
+            return blocking.product(operands, cost, multiply, poll);
+        } else if let Some(packed) = Packed::fitting(&degrees) {
+            return accumulate(&packed, operands, cost, multiply, poll);
+        }
+    }
+    accumulate(&Unpacked, operands, cost, multiply, poll)
 }
 
 fn product_degrees(a: &ZPoly, b: &ZPoly) -> Option<BTreeMap<usize, u32>> {
@@ -129,45 +172,18 @@ fn product_degrees(a: &ZPoly, b: &ZPoly) -> Option<BTreeMap<usize, u32>> {
     Some(degrees)
 }
 
-fn product_in<L: Layout, E>(
+fn accumulate<L: Layout, C, S: Default + AddAssign + Into<Integer>, E>(
     layout: &L,
-    a: &ZPoly,
-    b: &ZPoly,
-    poll: impl Fn(usize) -> Result<(), E>,
-) -> Result<ZPoly, E> {
-    let sum_bits = a.height_bits() + b.height_bits() + u64::from(a.len().ilog2()) + 1;
-    let small = |poly: &ZPoly| -> Option<Vec<_>> {
-        let pack = |(m, c): &Term| Some((layout.pack(m), i128::try_from(c).ok()?));
-        poly.terms.iter().map(pack).collect()
-    };
-    if sum_bits < 127
-        && let (Some(a), Some(b)) = (small(a), small(b))
-    {
-        return accumulate(layout, &a, &b, 1, |x, y| x * y, poll);
-    }
-    let large = |poly: &ZPoly| -> Vec<_> {
-        let pack = |(m, c): &Term| (layout.pack(m), c.clone());
-        poly.terms.iter().map(pack).collect()
-    };
-    accumulate(
-        layout,
-        &large(a),
-        &large(b),
-        sum_bits / 8,
-        |x, y| x * y,
-        poll,
-    )
-}
-
-fn accumulate<L: Layout, C: Default + AddAssign + Into<Integer>, E>(
-    layout: &L,
-    a: &[(L::Key, C)],
-    b: &[(L::Key, C)],
+    operands: Operands<C>,
     cost: u64,
-    multiply: impl Fn(&C, &C) -> C,
+    multiply: impl Fn(&C, &C) -> S,
     poll: impl Fn(usize) -> Result<(), E>,
 ) -> Result<ZPoly, E> {
-    let mut sums: FxHashMap<L::Key, C> = FxHashMap::default();
+    let [a, b] = &operands.map(|(poly, coefficients)| -> Vec<_> {
+        let keys = poly.terms.iter().map(|(m, _)| layout.pack(m));
+        keys.zip(coefficients).collect()
+    });
+    let mut sums: FxHashMap<L::Key, S> = FxHashMap::default();
     let mut work = 0;
     for (key_a, x) in a {
         for (key_b, y) in b {
@@ -181,6 +197,6 @@ fn accumulate<L: Layout, C: Default + AddAssign + Into<Integer>, E>(
     }
     let mut sums: Vec<_> = sums.into_iter().collect();
     sums.sort_unstable_by(|x, y| y.0.cmp(&x.0));
-    let unpack = |(key, sum): (L::Key, C)| (layout.unpack(&key), sum.into());
+    let unpack = |(key, sum): (L::Key, S)| (layout.unpack(&key), sum.into());
     Ok(ZPoly::from_sorted(sums.into_iter().map(unpack)))
 }

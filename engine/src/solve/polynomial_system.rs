@@ -8,7 +8,8 @@ use super::kernels::Kernels;
 use super::oracle::Oracle;
 use super::roots::distinct_roots;
 use super::system::Candidate;
-use crate::poly::{Order, Poly, groebner};
+use crate::ideal::{Divisors, Order, Ring, certain_ideal, certainly_reordered};
+use crate::poly::Poly;
 use crate::{Expr, Stop};
 
 const BITS: usize = 256;
@@ -52,9 +53,17 @@ impl<'a> PolynomialSystem<'a> {
             .all(|k| k < self.vars.len())
     }
 
+    fn ring<'b>(&self, oracle: &Oracle<'b>) -> Ring<'b> {
+        let used = self.generators.iter().flat_map(Poly::variables);
+        let count = used.fold(self.vars.len(), |count, var| count.max(var + 1));
+        Ring::new(count, None, oracle.context.budget)
+    }
+
     /// An equivalent system in which the later unknowns stand alone.
     pub fn triangular(&self, oracle: &Oracle) -> Result<Vec<Expr>, Stop> {
-        let basis = groebner(&self.generators, Order::Lex, oracle.context.budget)?;
+        let ring = self.ring(oracle);
+        let graded = certain_ideal(ring, &self.generators)?;
+        let basis = certainly_reordered(ring, &graded, &Order::lex(ring.vars))?;
         Ok(basis
             .iter()
             .map(|member| self.kernels.expr(&member.primitive()))
@@ -67,15 +76,15 @@ impl<'a> PolynomialSystem<'a> {
     /// discard the combinations that do not fit.
     pub fn finite_solutions(&self, oracle: &Oracle) -> Result<Option<Vec<Candidate>>, Stop> {
         let (budget, count) = (oracle.context.budget, self.vars.len());
-        let graded = groebner(&self.generators, Order::Grevlex, budget)?;
+        let ring = self.ring(oracle);
+        let graded = certain_ideal(ring, &self.generators)?;
+        let leads = ring.grevlex().leads(&graded);
         if graded.iter().any(Poly::is_one) {
             return Ok(Some(Vec::new()));
-        } else if !(0..count)
-            .all(|var| graded.iter().any(|member| leads_with_power_of(member, var)))
-        {
+        } else if !(0..count).all(|var| leads.iter().any(|lead| lead.without(var).is_one())) {
             return Ok(None);
         }
-        let basis = groebner(&graded, Order::Lex, budget)?;
+        let basis = certainly_reordered(ring, &graded, &Order::lex(count))?;
         let mut points: Vec<Vec<(Expr, Value)>> = vec![Vec::new()];
         for var in (0..count).rev() {
             let mut roots = Vec::new();
@@ -136,38 +145,17 @@ impl<'a> PolynomialSystem<'a> {
         basis: &[Poly],
         oracle: &Oracle,
     ) -> Result<Vec<Expr>, Stop> {
-        let last = self.vars.len() - 1;
-        let (eliminant, place) = match basis.iter().find(|member| member.variables() == [var]) {
-            Some(member) => (Some(member.clone()), var),
+        let ring = self.ring(oracle);
+        let eliminant = match basis.iter().find(|member| member.variables() == [var]) {
+            Some(member) => member.clone(),
             None => {
-                let swap = |k| {
-                    if k == var {
-                        last
-                    } else if k == last {
-                        var
-                    } else {
-                        k
-                    }
-                };
-                let renamed: Vec<_> = graded.iter().map(|member| member.rename(swap)).collect();
-                (
-                    groebner(&renamed, Order::Lex, oracle.context.budget)?.pop(),
-                    last,
-                )
+                let found = ring.eliminate(graded, |other| other != var)?;
+                match &found[..] {
+                    [only] if Divisors::of(ring, graded)?.contains(&found)? => only.clone(),
+                    _ => return Err(Stop::unsupported("an unknown could not be eliminated")),
+                }
             }
         };
-        let eliminant =
-            eliminant.ok_or_else(|| Stop::unsupported("an unknown could not be eliminated"))?;
-        distinct_roots(&self.kernels.coefficients(&eliminant, place), oracle)
+        distinct_roots(&self.kernels.coefficients(&eliminant, var), oracle)
     }
-}
-
-/// Whether the leading monomial in the graded reverse order is a power of `var` alone.
-fn leads_with_power_of(poly: &Poly, var: usize) -> bool {
-    let top = poly
-        .terms()
-        .map(|(monomial, _)| monomial)
-        .filter(|monomial| monomial.total_degree() == poly.total_degree());
-    let leading = top.min_by_key(|monomial| monomial.powers().rev().collect::<Vec<_>>());
-    leading.is_some_and(|monomial| monomial.powers().map(|(own, _)| own).eq([var]))
 }

@@ -11,6 +11,7 @@ mod pairs;
 mod table;
 
 use std::cmp::Reverse;
+use std::fmt::Arguments;
 
 use veracas_numeric::{Budget, Exhausted};
 
@@ -72,10 +73,11 @@ pub(super) fn basis(
     order: &Order,
     prime: u32,
     budget: &Budget,
+    report: &dyn Fn(Arguments),
 ) -> Result<Vec<Sparse>, Exhausted> {
     let vars = order.vars();
     let grevlex = Order::grevlex(vars);
-    let graded = complete(generators, &grevlex, prime, budget)?;
+    let graded = complete(generators, &grevlex, prime, budget, report)?;
     if *order == grevlex {
         return Ok(graded);
     }
@@ -89,6 +91,10 @@ pub(super) fn basis(
         arranged.sort_by_cached_key(|member| Reverse(order.key(member.lead())));
         return Ok(arranged);
     }
+    report(format_args!(
+        "changing the order of {} polynomials",
+        graded.len()
+    ));
     if let Some(changed) = fglm::change(&Basis::of(graded.clone(), &grevlex, prime, budget), order)?
     {
         return Ok(changed);
@@ -98,7 +104,7 @@ pub(super) fn basis(
         member.map_monomials(|m| [m, &[degree - m.iter().sum::<u32>()]].concat())
     };
     let homogeneous: Vec<Sparse> = graded.iter().map(homogenise).collect();
-    let members = complete(&homogeneous, &order.extended(), prime, budget)?;
+    let members = complete(&homogeneous, &order.extended(), prime, budget, report)?;
     let members = members
         .iter()
         .map(|member| member.map_monomials(|m| m[..vars].to_vec()));
@@ -110,6 +116,7 @@ fn complete(
     order: &Order,
     prime: u32,
     budget: &Budget,
+    report: &dyn Fn(Arguments),
 ) -> Result<Vec<Sparse>, Exhausted> {
     let mut waiting: Vec<(u32, Sparse)> = generators
         .iter()
@@ -122,6 +129,11 @@ fn complete(
         let Some(degree) = degrees.chain(waiting.iter().map(|entry| entry.0)).min() else {
             return basis.reduced();
         };
+        report(format_args!(
+            "F4: degree {degree}, {} polynomials, {} pairs left",
+            basis.minimal.len(),
+            pairs.len()
+        ));
         let entering: Vec<_> = waiting.extract_if(.., |entry| entry.0 == degree).collect();
         let mut multiples = Vec::new();
         for pair in pairs.extract_if(.., |pair| pair.degree == degree) {

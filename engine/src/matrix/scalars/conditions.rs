@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use veracas_numeric::Budget;
 use veracas_parser::Relation::NotEqual;
 
 use super::{Relation, Scalars};
+use crate::ideal::{Ring, certain_ideal};
 use crate::matrix::Conditional;
-use crate::poly::{Order, Poly, groebner};
+use crate::poly::Poly;
 use crate::{Expr, Stop};
 
 /// Past these sizes, a Gröbner basis could cost more than the answer did.
@@ -93,11 +95,8 @@ impl Scalars<'_, '_> {
                     }
                     Relation::None => None,
                 });
-            let basis = groebner(
-                &polys.iter().cloned().chain(relations).collect::<Vec<_>>(),
-                Order::Grevlex,
-                self.budget,
-            )?;
+            let generators: Vec<Poly> = polys.iter().cloned().chain(relations).collect();
+            let basis = graded_basis(&generators, self.budget)?;
             let basis = basis
                 .iter()
                 .map(|member| self.reduce(member))
@@ -157,4 +156,19 @@ impl Scalars<'_, '_> {
             conditions: self.conditions,
         }
     }
+}
+
+/// In a ring of just the variables that occur, since kernels may have large numbers.
+fn graded_basis(generators: &[Poly], budget: &Budget) -> Result<Vec<Poly>, Stop> {
+    let vars: BTreeSet<usize> = generators.iter().flat_map(Poly::variables).collect();
+    let vars = Vec::from_iter(vars);
+    let renamed = |poly: &Poly| poly.rename(|var| vars.partition_point(|&other| other < var));
+    let basis = certain_ideal(
+        Ring::new(vars.len().max(1), None, budget),
+        &generators.iter().map(renamed).collect::<Vec<_>>(),
+    )?;
+    Ok(basis
+        .iter()
+        .map(|member| member.rename(|place| vars[place]))
+        .collect())
 }

@@ -1,244 +1,174 @@
-//! Multivariate Hensel lifting over Q, one variable at a time, with the leading coefficients known
-//! (Geddes, Czapor and Labahn, "Algorithms for Computer Algebra", chapter 6).
+//! Hensel lifting with the leading coefficients known: modulo primes and in two variables (Geddes,
+//! Czapor and Labahn, "Algorithms for Computer Algebra", chapter 6), and from there by interpolation.
 
-use veracas_numeric::{Budget, Exhausted, Integer, Rational};
+use veracas_numeric::poly::{IntPoly, ModPoly};
+use veracas_numeric::{Budget, Exhausted};
 
-use crate::poly::{Monomial, Poly};
+use crate::poly::interpolation::{Attempt, Line, Method, Plane, Rows};
+use crate::poly::word::Prime;
 
-/// Taylor coefficients in one variable, lowest first.
-type Series = Vec<Poly>;
+/// Taylor coefficients in the second variable, lowest first.
+type Series = Vec<Line>;
 
-/// Factors of `target` with these leading coefficients in `main`, whose images at the point are
-/// multiples of the coprime `factors`; `None` if there are none.
-pub(super) fn lift(
-    target: &Poly,
-    main: usize,
-    point: &[(usize, Integer)],
-    mut factors: Vec<Poly>,
-    leading: &[Poly],
-    budget: &Budget,
-) -> Result<Option<Vec<Poly>>, Exhausted> {
-    // The target and the leading coefficients, with more and more variables fixed.
-    let mut stages = Vec::new();
-    let mut stage = (target.clone(), leading.to_vec());
-    for (var, at) in point.iter().rev() {
-        let fix = |poly: &Poly| poly.substitute(*var, &Poly::constant(at.clone()), budget);
-        let fixed = (
-            fix(&stage.0)?,
-            stage.1.iter().map(fix).collect::<Result<_, _>>()?,
-        );
-        stages.push(std::mem::replace(&mut stage, fixed));
+/// Its inputs are the polynomial, and the leading coefficient of each factor.
+pub(super) struct Hensel<'a> {
+    /// The factors at the point, up to numbers.
+    pub starts: &'a [IntPoly],
+    pub budget: &'a Budget,
+}
+
+impl Method for Hensel<'_> {
+    fn start(&self, inputs: Vec<Line>, prime: Prime) -> Attempt<Vec<Line>> {
+        let scaled = |(start, leading): (&IntPoly, &Line)| {
+            let image = start.reduce(prime.value()).monic().scale(leading[0]);
+            (image.degree() == start.degree()).then(|| image.coefficients().to_vec())
+        };
+        Ok(self.starts.iter().zip(&inputs[1..]).map(scaled).collect())
     }
-    for (factor, leading) in factors.iter_mut().zip(&stage.1) {
-        *factor = factor.monic() * leading;
-    }
-    let Some(mut solver) = Diophantine::new(&factors, main, budget)? else {
-        return Ok(None);
-    };
-    for ((var, at), (stage, leading)) in point.iter().zip(stages.iter().rev()) {
-        let mut series = Vec::new();
-        for (factor, leading) in factors.iter().zip(leading) {
-            let top = leading.times_monomial(&Monomial::power(main, factor.degree(main)));
-            let mut known = taylor(&top, *var, at, budget)?;
-            known[0] = factor.clone();
-            series.push(known);
+
+    fn extend(
+        &self,
+        inputs: &[Plane],
+        known: Vec<Line>,
+        at: u64,
+        prime: Prime,
+    ) -> Attempt<Vec<Rows>> {
+        if known.iter().any(|line| line.last() == Some(&0)) {
+            return Ok(None);
         }
-        let Some(series) = lift_series(&taylor(stage, *var, at, budget)?, series, &solver)? else {
+        let lift = Lift {
+            prime,
+            budget: self.budget,
+        };
+        let mut factors = Vec::new();
+        for (start, leading) in known.into_iter().zip(&inputs[1..]) {
+            let top = |c: Line| [vec![0; start.len() - 1], c].concat();
+            let mut series: Series = lift.taylor(leading, at)?.into_iter().map(top).collect();
+            series[0] = start;
+            factors.push(series);
+        }
+        let Some(factors) = lift.run(&lift.taylor(&inputs[0], at)?, factors)? else {
             return Ok(None);
         };
-        factors = series
+        let summed = |series: &Series| lift.shifted(transposed(series), prime.sub(0, at));
+        factors
             .iter()
-            .map(|s| summed(s, *var, at, budget))
-            .collect::<Result<_, _>>()?;
-        if product(factors.iter(), budget)? != *stage {
-            return Ok(None);
-        }
-        if stage != target {
-            solver.add_variable(&factors, *var, at, target.degree(*var))?;
-        } else {
-            break;
-        }
-    }
-    Ok(Some(factors))
-}
-
-fn taylor(poly: &Poly, var: usize, at: &Integer, budget: &Budget) -> Result<Series, Exhausted> {
-    let moved = Poly::variable(var) + Poly::constant(at.clone());
-    Ok(poly.substitute(var, &moved, budget)?.coefficients_in(var))
-}
-
-fn summed(series: &[Poly], var: usize, at: &Integer, budget: &Budget) -> Result<Poly, Exhausted> {
-    let moved = Poly::variable(var) - Poly::constant(at.clone());
-    Poly::from_coefficients(var, series).substitute(var, &moved, budget)
-}
-
-fn product<'a>(
-    mut polys: impl Iterator<Item = &'a Poly>,
-    budget: &Budget,
-) -> Result<Poly, Exhausted> {
-    polys.try_fold(Poly::one(), |so_far, poly| so_far.times(poly, budget))
-}
-
-fn cofactor(factors: &[Poly], index: usize, budget: &Budget) -> Result<Poly, Exhausted> {
-    product(factors[..index].iter().chain(&factors[index + 1..]), budget)
-}
-
-/// One coefficient of a product of series.
-fn convolution(a: &[Poly], b: &[Poly], order: usize, budget: &Budget) -> Result<Poly, Exhausted> {
-    let pairs = a
-        .iter()
-        .enumerate()
-        .filter_map(|(k, x)| Some((x, b.get(order.checked_sub(k)?)?)));
-    pairs.map(|(x, y)| x.times(y, budget)).sum()
-}
-
-/// Adds `term` to one coefficient, keeping the series as short as it can be.
-fn add_at(series: &mut Series, order: usize, term: Poly) {
-    if !term.is_zero() {
-        series.resize(series.len().max(order + 1), Poly::zero());
-        series[order] = &series[order] + term;
+            .map(summed)
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 }
 
-fn lift_series(
-    target: &[Poly],
-    mut factors: Vec<Series>,
-    solver: &Diophantine,
-) -> Result<Option<Vec<Series>>, Exhausted> {
-    // `partial[k]` is the product of the first `k` factors.
-    let mut partial = vec![Series::new(); factors.len() + 1];
-    partial[0].push(Poly::one());
-    let mut multiply = |factors: &[Series], order: usize| {
-        for (k, factor) in factors.iter().enumerate() {
-            let coefficient = convolution(factor, &partial[k], order, solver.budget)?;
-            partial[k + 1].truncate(order);
-            partial[k + 1].push(coefficient);
-        }
-        Ok::<_, Exhausted>(partial[factors.len()][order].clone())
-    };
-    for (order, wanted) in target.iter().enumerate() {
-        let error = wanted - multiply(&factors, order)?;
-        if error.is_zero() {
-            continue;
-        }
-        let Some(corrections) = solver.solve(&error, solver.levels.len())? else {
-            return Ok(None);
-        };
-        for (factor, correction) in factors.iter_mut().zip(corrections) {
-            add_at(factor, order, correction);
-        }
-        if factors.iter().map(|factor| factor.len() - 1).sum::<usize>() >= target.len() {
-            return Ok(None);
-        }
-        multiply(&factors, order)?;
-    }
-    Ok(Some(factors))
+/// Short lines count as padded with zeros.
+fn transposed(lines: &[Line]) -> Vec<Line> {
+    let length = lines.iter().map(Vec::len).max().unwrap_or(0);
+    let entries = |k| lines.iter().map(move |l| l.get(k).copied().unwrap_or(0));
+    (0..length).map(|k| entries(k).collect()).collect()
 }
 
-/// Solves `sum of s_i * (product of the factors but the i-th) = c`, with each `s_i` of lower degree
-/// in the main variable than its factor.
-struct Diophantine<'a> {
-    main: usize,
-    /// For each factor, its `s` when `c` is each power of the main variable.
-    units: Vec<Vec<Poly>>,
-    levels: Vec<Level>,
+struct Lift<'a> {
+    prime: Prime,
     budget: &'a Budget,
 }
 
-struct Level {
-    var: usize,
-    at: Integer,
-    degree: usize,
-    cofactors: Vec<Series>,
-}
-
-impl<'a> Diophantine<'a> {
-    fn new(factors: &[Poly], main: usize, budget: &'a Budget) -> Result<Option<Self>, Exhausted> {
-        let degree: u32 = factors.iter().map(|factor| factor.degree(main)).sum();
-        let mut units = Vec::new();
-        for (index, factor) in factors.iter().enumerate() {
-            let Some(inverse) =
-                cofactor(factors, index, budget)?.inverse_mod(factor, main, budget)?
-            else {
-                return Ok(None);
-            };
-            let (mut unit, _) = inverse.into_parts();
-            let mut row = Vec::new();
-            for _ in 0..degree {
-                let next = (&unit * Poly::variable(main))
-                    .pseudo_div_rem(factor, main, budget)?
-                    .2;
-                row.push(std::mem::replace(&mut unit, next));
-            }
-            units.push(row);
+impl Lift<'_> {
+    fn taylor(&self, plane: &Plane, at: u64) -> Result<Series, Exhausted> {
+        let length = |k: usize| 1 + plane.iter().map(|term| term.0[k]).max().unwrap_or(0) as usize;
+        self.budget
+            .require((length(0) as u64).saturating_mul(64 * length(1) as u64))?;
+        let mut rows = vec![vec![0; length(1)]; length(0)];
+        for &([i, j], value) in plane {
+            rows[i as usize][j as usize] = value;
         }
-        Ok(Some(Self {
-            main,
-            units,
-            levels: Vec::new(),
-            budget,
-        }))
+        Ok(transposed(&self.shifted(rows, at)?))
     }
 
-    fn add_variable(
-        &mut self,
-        factors: &[Poly],
-        var: usize,
-        at: &Integer,
-        degree: u32,
-    ) -> Result<(), Exhausted> {
-        let expand = |index| {
-            taylor(
-                &cofactor(factors, index, self.budget)?,
-                var,
-                at,
-                self.budget,
-            )
-        };
-        let cofactors = (0..factors.len()).map(expand).collect::<Result<_, _>>()?;
-        self.levels.push(Level {
-            var,
-            at: at.clone(),
-            degree: degree as usize,
-            cofactors,
-        });
-        Ok(())
-    }
-
-    fn solve(&self, wanted: &Poly, depth: usize) -> Result<Option<Vec<Poly>>, Exhausted> {
-        let Some(level) = self.levels[..depth].last() else {
-            let combine = |row: &Vec<Poly>| {
-                let part = |(m, c): (&Monomial, Rational)| {
-                    Some(row.get(m.degree(self.main) as usize)?.scale(&c))
-                };
-                wanted.terms().map(part).sum::<Option<Poly>>()
-            };
-            return Ok(self.units.iter().map(combine).collect());
-        };
-        let wanted = taylor(wanted, level.var, &level.at, self.budget)?;
-        let mut solution = vec![Series::new(); self.units.len()];
-        for order in 0..=level.degree {
-            let mut error = wanted.get(order).cloned().unwrap_or_default();
-            for (series, cofactor) in solution.iter().zip(&level.cofactors) {
-                error = error - convolution(series, cofactor, order, self.budget)?;
+    /// With `y + by` for the second variable `y`.
+    fn shifted(&self, mut rows: Rows, by: u64) -> Result<Rows, Exhausted> {
+        for row in &mut rows {
+            let length = row.iter().rposition(|&c| c != 0).map_or(0, |top| top + 1);
+            for done in (0..length.saturating_sub(1)).rev() {
+                if done % 64 == 63 {
+                    self.budget.poll()?;
+                }
+                for k in done..length - 1 {
+                    row[k] = self.prime.residue(row[k] + by * row[k + 1]);
+                }
             }
+        }
+        Ok(rows)
+    }
+
+    /// One coefficient of a product of series.
+    fn convolution(&self, a: &[Line], b: &[Line], order: usize) -> Result<Line, Exhausted> {
+        let mut sums: Vec<u128> = Vec::new();
+        for (k, x) in a.iter().enumerate().take(order + 1) {
+            let Some(y) = b.get(order - k).filter(|y| !y.is_empty()) else {
+                continue;
+            };
+            if k % 16 == 0 || x.len() > 64 {
+                self.budget.poll()?;
+            }
+            sums.resize(sums.len().max(x.len() + y.len() - 1), 0);
+            for (i, &c) in x.iter().enumerate().filter(|term| *term.1 != 0) {
+                for (sum, &d) in sums[i..].iter_mut().zip(y) {
+                    *sum += u128::from(c * d);
+                }
+            }
+        }
+        let mut line: Line = sums.iter().map(|&sum| self.prime.wide(sum)).collect();
+        line.truncate(line.iter().rposition(|&c| c != 0).map_or(0, |top| top + 1));
+        Ok(line)
+    }
+
+    /// Each first coefficient, with the inverse of the product of the others modulo it.
+    fn inverses(&self, factors: &[Series]) -> Attempt<Vec<[ModPoly; 2]>> {
+        let first = |series: &Series| ModPoly::new(series[0].clone(), self.prime.value());
+        let firsts: Vec<ModPoly> = factors.iter().map(first).collect();
+        let invert = |(k, own): (usize, &ModPoly)| {
+            let others = firsts[..k].iter().chain(&firsts[k + 1..]);
+            let cofactor = others.fold(own.with(vec![1]), |all, f| (&all * f).remainder(own));
+            let [common, inverse, _] = cofactor.extended_gcd(own, self.budget)?;
+            Ok(common.is_constant().then(|| [own.clone(), inverse]))
+        };
+        firsts.iter().enumerate().map(invert).collect()
+    }
+
+    fn run(&self, target: &[Line], mut factors: Vec<Series>) -> Attempt<Vec<Series>> {
+        let Some(inverses) = self.inverses(&factors)? else {
+            return Ok(None);
+        };
+        let poly = |line: &Line| ModPoly::new(line.clone(), self.prime.value());
+        // `partial[k]` is the product of the first `k` factors.
+        let mut partial = vec![Series::new(); factors.len() + 1];
+        partial[0].push(vec![1]);
+        let mut multiply = |factors: &[Series], order: usize| {
+            for (k, factor) in factors.iter().enumerate() {
+                let coefficient = self.convolution(factor, &partial[k], order)?;
+                partial[k + 1].truncate(order);
+                partial[k + 1].push(coefficient);
+            }
+            Ok::<_, Exhausted>(poly(&partial[factors.len()][order]))
+        };
+        for (order, wanted) in target.iter().enumerate() {
+            let error = &poly(wanted) - &multiply(&factors, order)?;
             if error.is_zero() {
                 continue;
             }
-            let Some(terms) = self.solve(&error, depth - 1)? else {
-                return Ok(None);
-            };
-            for ((series, cofactor), term) in solution.iter_mut().zip(&level.cofactors).zip(terms) {
-                // A true factor's degree and its cofactor's add up to the target's.
-                if !term.is_zero() && order + cofactor.len() > level.degree + 1 {
-                    return Ok(None);
+            for (factor, [first, inverse]) in factors.iter_mut().zip(&inverses) {
+                let correction = (&error.remainder(first) * inverse).remainder(first);
+                if !correction.is_zero() {
+                    factor.resize(factor.len().max(order + 1), Line::new());
+                    factor[order] = (&poly(&factor[order]) + &correction)
+                        .coefficients()
+                        .to_vec();
                 }
-                add_at(series, order, term);
             }
+            if factors.iter().map(|factor| factor.len() - 1).sum::<usize>() >= target.len() {
+                return Ok(None);
+            }
+            multiply(&factors, order)?;
         }
-        let polys = solution
-            .iter()
-            .map(|series| summed(series, level.var, &level.at, self.budget));
-        polys.collect::<Result<_, _>>().map(Some)
+        Ok(Some(factors))
     }
 }

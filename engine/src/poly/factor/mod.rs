@@ -239,6 +239,18 @@ mod tests {
     }
 
     #[test]
+    fn lifts_long_coefficients_and_many_factors() {
+        check(&[("10^30*x*y+3^50*z^2+1", 1), ("7^40*x^2*z-2^90*y^3+x", 1)]);
+        check(&[
+            ("x+y^2", 1),
+            ("x-y^2+1", 1),
+            ("2*x^2+y", 1),
+            ("4*x^2+y^3+x", 1),
+        ]);
+        check(&[("(y-z)*x^2+(y^2-y)*x+z", 1), ("2*x^2+(z+1)*(y-2)*x+y*z", 1)]);
+    }
+
+    #[test]
     fn groups_repeated_factors() {
         let found = poly("3*x*y^2*(x+y)^2*(z+1)*(x*z-1)^4")
             .square_free(&Budget::unhurried())

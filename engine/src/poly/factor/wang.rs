@@ -9,12 +9,16 @@ use veracas_numeric::integer::{Abs, gcd};
 use veracas_numeric::poly::IntPoly;
 use veracas_numeric::{Budget, Exhausted, Integer, Rational};
 
-use super::{Factored, dense, hensel};
+use super::hensel::Hensel;
+use super::{Factored, dense};
 use crate::poly::Poly;
+use crate::poly::integral::{ZPoly, bits};
+use crate::poly::interpolation::{Attempt, Problem};
 use crate::poly::word::Sequence;
 
-/// Images compared before a lift is tried, since a failed lift costs more than an image.
-const IMAGES: usize = 2;
+/// Interpolation misses a monomial whose coefficient vanishes at the point, so with more than two
+/// variables the values are not small.
+const FIRST_REACH: [u64; 2] = [3, 200];
 
 struct Image {
     point: Vec<(usize, Integer)>,
@@ -35,46 +39,82 @@ pub(super) fn factor(poly: &Poly, budget: &Budget) -> Result<Vec<Poly>, Exhauste
         )
     });
     let main = others.remove(0);
+    others.sort_unstable();
     let leading = poly.leading_in(main).factor(budget)?;
     let mut sequence = Sequence::default();
-    let mut images = Vec::new();
     let mut fewest = usize::MAX;
-    let mut reach = 2;
+    let mut reach = FIRST_REACH[usize::from(others.len() > 1)];
     loop {
         budget.poll()?;
-        reach += 1;
+        reach = (reach + 1 + reach / 8).min(1 << 60);
         let mut draw = || Integer::from(sequence.below(2 * reach + 1)) - reach;
         let point = others.iter().map(|&var| (var, draw())).collect();
-        match image_at(poly, main, &leading, point, budget)? {
-            Some(image) if image.factors.len() == 1 => return Ok(vec![poly.clone()]),
-            Some(image) => {
-                fewest = fewest.min(image.factors.len());
-                images.push(image);
-            }
-            None => continue,
-        }
-        if images.len() < IMAGES {
-            continue;
-        }
-        let Some(image) = images.drain(..).find(|image| image.factors.len() == fewest) else {
+        let Some(image) = image_at(poly, main, &leading, point, budget)? else {
             continue;
         };
-        let target = poly.scale(&(Rational::ONE / &leading.unit));
-        let starts = image
-            .factors
-            .iter()
-            .map(|f| Poly::from_dense(f, main))
-            .collect();
-        if let Some(lifted) =
-            hensel::lift(&target, main, &image.point, starts, &image.leading, budget)?
+        fewest = fewest.min(image.factors.len());
+        if fewest == 1 {
+            return Ok(vec![poly.clone()]);
+        } else if image.factors.len() == fewest
+            && let Some(factors) = lift(poly, main, &leading.unit, &image, &mut sequence, budget)?
         {
-            return Ok(lifted.iter().map(Poly::primitive).collect());
+            return Ok(factors);
         }
     }
 }
 
+/// `unit` is the number in the leading coefficient, which the shares of the image leave out.
+fn lift(
+    poly: &Poly,
+    main: usize,
+    unit: &Rational,
+    image: &Image,
+    sequence: &mut Sequence,
+    budget: &Budget,
+) -> Attempt<Vec<Poly>> {
+    // The image shows most of each factor's part of the number. All of them take what is left.
+    let mut parts = Vec::new();
+    for (factor, share) in image.factors.iter().zip(&image.leading) {
+        let value = at(share, &image.point, budget)?
+            .numerator
+            .leading_coefficient();
+        parts.push(factor.leading() / gcd(&factor.leading(), &value));
+    }
+    let left = unit / Rational::from(parts.iter().product::<Integer>());
+    if !left.is_int() {
+        return Ok(None);
+    }
+    let left = left.numerator();
+    let shares = image.leading.iter().zip(&parts);
+    let mut inputs = vec![poly.numerator.scale(&left.pow(parts.len() - 1))];
+    inputs.extend(shares.map(|(share, part)| share.numerator.scale(&(part * left))));
+    let problem = Problem {
+        inputs: &inputs.iter().collect::<Vec<&ZPoly>>(),
+        main,
+        point: &image.point,
+        most_bits: poly.numerator.factor_bits() + bits(left),
+        budget,
+    };
+    let method = Hensel {
+        starts: &image.factors,
+        budget,
+    };
+    let Some(lifted) = problem.solve(&method, sequence)? else {
+        return Ok(None);
+    };
+    let factors: Vec<Poly> = lifted
+        .iter()
+        .map(|f| Poly::integral(f.primitive()))
+        .collect();
+    let product = factors
+        .iter()
+        .try_fold(Poly::one(), |all, f| all.times(f, budget))?;
+    let is_split = product == *poly && factors.iter().all(|f| f.contains(main));
+    Ok(is_split.then_some(factors))
+}
+
 fn at(poly: &Poly, point: &[(usize, Integer)], budget: &Budget) -> Result<Poly, Exhausted> {
-    let mut steps = point.iter();
+    let mut steps = point.iter().rev();
     let value = steps.try_fold(poly.numerator.clone(), |p, (var, a)| {
         p.evaluate(*var, a, budget)
     })?;

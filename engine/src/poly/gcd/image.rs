@@ -6,19 +6,14 @@ use veracas_numeric::{Budget, Exhausted};
 
 use crate::poly::Monomial;
 use crate::poly::integral::ZPoly;
-use crate::poly::word::{Prime, Sequence};
+use crate::poly::word::{Powers, Prime, Sequence};
 
 /// Non-zero values of variables.
-pub(super) type Point = BTreeMap<usize, u64>;
+type Point = BTreeMap<usize, Powers>;
 
-/// Variables that the point lacks count as 1.
-pub(super) fn monomial_at(monomial: &Monomial, point: &Point, prime: Prime) -> u64 {
-    monomial
-        .powers()
-        .fold(1, |value, (var, exponent)| match point.get(&var) {
-            Some(&at) => prime.mul(value, prime.pow(at, exponent.into())),
-            None => value,
-        })
+fn monomial_at(monomial: &Monomial, point: &Point, prime: Prime) -> u64 {
+    let powers = monomial.powers();
+    powers.fold(1, |value, (var, e)| prime.mul(value, point[&var].get(e)))
 }
 
 /// For each variable, the exponent and the value of each term that holds it.
@@ -77,7 +72,9 @@ pub(super) fn tighten(
 ) -> Result<(), Exhausted> {
     let prime = Prime::draw(sequence);
     let vars = a.degrees().into_keys().chain(b.degrees().into_keys());
-    let point: Point = vars.map(|var| (var, prime.unit(sequence))).collect();
+    let point: Point = vars
+        .map(|var| (var, Powers::of(prime.unit(sequence), prime)))
+        .collect();
     let (a, b) = (Slices::new(a, &point, prime), Slices::new(b, &point, prime));
     for (&var, bound) in bounds.iter_mut() {
         if let (Some(a), Some(b)) = (a.image(var, prime, budget)?, b.image(var, prime, budget)?) {

@@ -6,6 +6,7 @@ use veracas_engine::poly::{Monomial, Poly};
 use veracas_numeric::{Budget, Rational};
 
 use super::{Audit, Outcome};
+use crate::check::Checked;
 
 /// Polynomials are in variable 0.
 pub(crate) enum Invariant {
@@ -18,7 +19,11 @@ pub(crate) enum Invariant {
 impl Audit<'_> {
     pub fn invariant(mut self, generators: &[Poly], answer: &Invariant) -> Outcome {
         let (vars, budget) = (self.ring.vars, self.ring.budget);
-        let own = numerator(self.ring.grevlex().leads(&self.ideal(generators)?), budget)?;
+        let (ideal, order) = (self.ideal(generators)?, self.ring.grevlex());
+        if !self.is_exact && !self.passes_criterion(generators, &order, &ideal)? {
+            return Ok(Checked::failed("an S-pair of the basis leaves a remainder"));
+        }
+        let own = numerator(order.leads(&ideal), budget)?;
         let holds = match answer {
             Invariant::Dimension(found) => {
                 let dimension =

@@ -16,10 +16,10 @@ use veracas_numeric::primes::pow_mod;
 pub(crate) use self::hilbert::Invariant;
 use super::Checked;
 
-/// Operations on words that one exact basis may take: about a tenth of a second.
-const EXACT_WORK: u64 = 600_000;
-/// S-pairs tried, of a basis that is too large for the exact algorithm.
-const SAMPLED_PAIRS: usize = 4;
+/// Operations on small numbers that one exact basis may take: a few tenths of a second.
+const EXACT_WORK: u64 = 4_000_000;
+/// An exact basis costs more than this for each of its members and each of all their terms.
+const LEAST_WORK_PER_PAIRING: u64 = 16;
 
 type Outcome = Result<Checked, Stop>;
 
@@ -34,10 +34,19 @@ impl<'a> Audit<'a> {
         Self {
             ring: Ring {
                 seed: ring.seed + 1,
+                activity: "checking",
                 ..ring
             },
             is_exact: true,
         }
+    }
+
+    /// Spares the exact attempt, if the engine's `basis` is too large for it to succeed.
+    pub fn expecting(mut self, generators: &[Poly], basis: &[Poly]) -> Self {
+        let terms = |polys: &[Poly]| polys.iter().map(Poly::term_count).sum::<usize>();
+        let pairings = terms(basis).saturating_sub(2 * terms(generators)) * basis.len();
+        self.is_exact &= pairings as u64 * LEAST_WORK_PER_PAIRING <= EXACT_WORK;
+        self
     }
 
     fn basis(&mut self, generators: &[Poly], order: &Order) -> Result<Vec<Poly>, Stop> {
@@ -55,25 +64,34 @@ impl<'a> Audit<'a> {
             return Ok(ring.basis(generators, order)?);
         };
         // There is no other prime to try, but scaling the variables changes every number in the run.
-        let weight = |m: &Monomial| {
-            let unit = |var: usize| 1 + (var as u64 + 1) * 1_000_003 % (prime - 1);
+        let unit = |var: usize| 1 + (var as u64 + 1) * 1_000_003 % (prime - 1);
+        let units: Vec<u64> = (0..ring.vars).map(unit).collect();
+        let inverses: Vec<u64> = units
+            .iter()
+            .map(|&u| pow_mod(u, prime - 2, prime))
+            .collect();
+        let weight = |m: &Monomial, at: &[u64]| {
             let product = m.powers().fold(1, |product, (var, e)| {
-                product * pow_mod(unit(var), e.into(), prime) % prime
+                product * pow_mod(at[var], e.into(), prime) % prime
             });
             Rational::from(product)
         };
-        let scaled =
-            |poly: &Poly| Poly::from_terms(poly.terms().map(|(m, c)| (m.clone(), c * weight(m))));
+        let scaled = |poly: &Poly| {
+            Poly::from_terms(
+                poly.terms()
+                    .map(|(m, c)| (m.clone(), c * weight(m, &units))),
+            )
+        };
         let basis = ring.basis(&generators.iter().map(scaled).collect::<Vec<_>>(), order)?;
         let restored = basis.iter().zip(order.leads(&basis)).map(|(member, lead)| {
-            let first = weight(&lead);
-            Poly::from_terms(
-                member
-                    .terms()
-                    .map(|(m, c)| (m.clone(), ring.scalar(c * &first / weight(m)))),
-            )
+            ring.budget.poll()?;
+            let first = weight(&lead, &units);
+            let terms = member
+                .terms()
+                .map(|(m, c)| (m.clone(), c * &first * weight(m, &inverses)));
+            Ok(ring.reduce(Poly::from_terms(terms)))
         });
-        Ok(restored.collect())
+        restored.collect()
     }
 
     fn ideal(&mut self, generators: &[Poly]) -> Result<Vec<Poly>, Stop> {
@@ -81,7 +99,7 @@ impl<'a> Audit<'a> {
     }
 
     fn members(&mut self, generators: &[Poly]) -> Result<Divisors<'a>, Stop> {
-        Ok(Divisors::of(self.ring, &self.ideal(generators)?))
+        Divisors::of(self.ring, &self.ideal(generators)?)
     }
 
     /// Eliminates from the ring with `more` variables. What is left is a reduced basis in grevlex.
@@ -159,15 +177,16 @@ impl<'a> Audit<'a> {
                 "Buchberger's algorithm, in exact arithmetic, gives the same reduced basis",
             ));
         }
-        let holds = same && self.divides_samples(generators, order, answer)?;
+        let holds = same && self.passes_criterion(generators, order, answer)?;
         Ok(self.conclude(
             holds,
-            "the generators and sample S-pairs divide to zero, and the basis is found again",
+            "the generators and a random sum of all the S-pairs divide to zero, and the basis is found again",
         ))
     }
 
-    /// By plain division, which shares nothing with F4; over Q, modulo a prime.
-    fn divides_samples(
+    /// That `basis` is a Gröbner basis of an ideal that holds the generators. This is plain division,
+    /// which shares nothing with F4; over Q it is done modulo a prime.
+    fn passes_criterion(
         &self,
         generators: &[Poly],
         order: &Order,
@@ -188,19 +207,9 @@ impl<'a> Audit<'a> {
         else {
             return Ok(false);
         };
-        let images: Vec<Poly> = basis
-            .iter()
-            .map(|member| ring.reduce(member.clone()))
-            .collect();
-        let leads = order.leads(basis);
-        let mut samples = generators.to_vec();
-        for second in (1..leads.len()).rev().take(SAMPLED_PAIRS) {
-            let lcm = leads[second - 1].lcm(&leads[second]);
-            let [a, b] = [second - 1, second]
-                .map(|i| images[i].times_monomial(&lcm.div_exact(&leads[i]).unwrap_or_default()));
-            samples.push(a - b);
-        }
-        Divisors::new(ring, &images, order).contains(&samples)
+        ring.report(format_args!("the S-pairs of {} polynomials", basis.len()));
+        let members = Divisors::new(ring, basis, order)?;
+        Ok(members.contains(generators)? && members.seem_a_basis()?)
     }
 
     pub fn combination(
@@ -229,7 +238,7 @@ impl<'a> Audit<'a> {
         remainders: &[Poly],
         answer: bool,
     ) -> Outcome {
-        let members = Divisors::new(self.ring, &self.basis(generators, order)?, order);
+        let members = Divisors::new(self.ring, &self.basis(generators, order)?, order)?;
         let own = polys
             .iter()
             .map(|poly| members.remainder(poly))

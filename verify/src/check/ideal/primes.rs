@@ -160,7 +160,7 @@ impl Audit<'_> {
             if !is_primary {
                 return fault("is not shown to be primary to its prime");
             }
-            let members = Divisors::of(self.ring, &self.ideal(&prime.ideal)?);
+            let members = Divisors::of(self.ring, &self.ideal(&prime.ideal)?)?;
             let mut below = Vec::new();
             for other in components[..place].iter().chain(&components[place + 1..]) {
                 if members.contains(&other.prime.ideal)? {

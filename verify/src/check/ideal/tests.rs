@@ -44,6 +44,28 @@ fn wrong_ideals_fail() {
 }
 
 #[test]
+fn one_bad_pair_fails_the_criterion() {
+    let budget = Budget::unhurried();
+    // Of all the pairs, only the two greatest leave a remainder.
+    let mut basis: Vec<Poly> = (0..=6)
+        .map(|k| Poly::term(Monomial::new([(0, k), (1, 6 - k)]), 1.into()))
+        .collect();
+    for modulus in [None, Some(2), Some(101)] {
+        let ring = Ring::new(2, modulus, &budget);
+        let passes = |basis: &[Poly]| {
+            let audit = Audit::new(ring);
+            audit
+                .passes_criterion(basis, &ring.grevlex(), basis)
+                .unwrap()
+        };
+        assert!(passes(&basis));
+        basis[6] = &basis[6] + x();
+        assert!(!passes(&basis));
+        basis[6] = &basis[6] - x();
+    }
+}
+
+#[test]
 fn wrong_invariants_fail() {
     let two = Poly::constant(2);
     let series = Invariant::Series {

@@ -12,8 +12,8 @@ use crate::check::Checked;
 use crate::check::ideal::{Audit, Invariant};
 use crate::text::brief;
 
-/// Operations on words spent on cofactors: about a second.
-const COFACTOR_WORK: u64 = 5_000_000;
+/// Operations on small numbers spent on cofactors: about a second.
+const COFACTOR_WORK: u64 = 20_000_000;
 
 type Ending = Result<Answer<IdealDetails>, Refusal>;
 
@@ -32,6 +32,10 @@ impl Task<'_> {
         let (shown, checked) = match op {
             IdealOp::Groebner => {
                 let (shown, basis) = self.show_list(&ring.basis(generators, order)?)?;
+                let audit = match *order == ring.grevlex() {
+                    true => audit.expecting(generators, &basis),
+                    false => audit,
+                };
                 (shown, audit.groebner(generators, order, &basis)?)
             }
             IdealOp::Eliminate => {
@@ -121,7 +125,7 @@ impl Task<'_> {
 
     fn contains(mut self, polys: &[Poly]) -> Ending {
         let (ring, order) = (self.ring, &self.notation.order);
-        let members = Divisors::new(ring, &ring.basis(&self.generators, order)?, order);
+        let members = Divisors::new(ring, &ring.basis(&self.generators, order)?, order)?;
         let remainders = polys
             .iter()
             .map(|poly| members.remainder(poly))
@@ -195,7 +199,8 @@ impl Task<'_> {
                 )
             }
         };
-        let checked = Audit::new(ring).invariant(&self.generators, &answer)?;
+        let audit = Audit::new(ring).expecting(&self.generators, &ideal);
+        let checked = audit.invariant(&self.generators, &answer)?;
         let answer = self.finish(checked, &shown);
         let is_hilbert = matches!(op, IdealOp::HilbertSeries | IdealOp::HilbertPolynomial);
         Ok(match is_hilbert && ring.homogenised(&ideal).is_some() {
