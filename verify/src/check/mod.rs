@@ -14,6 +14,7 @@ mod infinity;
 pub(crate) mod matrix;
 pub(crate) mod ode;
 pub(crate) mod primes;
+mod rational;
 mod rewrite;
 pub(crate) mod solve;
 mod stored;

@@ -2,11 +2,15 @@
 
 use veracas_parser::{Relation, Syntax};
 
-use super::Checked;
+use super::{Checked, rational};
 use crate::answer::Refusal;
 use crate::claim::{self, Ruling};
 use crate::domain::{self, Domain};
 use crate::setting::Setting;
+use crate::text::size;
+
+/// A longer rewriting of a rational function is checked by algebra alone.
+const MOST_NODES_SEARCHED: usize = 1000;
 
 /// The check of a claim's own verdict, for which a counterexample is a pass.
 pub(crate) fn verdict(ruling: &Ruling) -> Checked {
@@ -57,6 +61,12 @@ pub(crate) fn rewriting(
     answer: &Syntax,
     setting: &Setting,
 ) -> Result<(Checked, Vec<Syntax>), Refusal> {
+    if size(input) + size(answer) > MOST_NODES_SEARCHED
+        && let Some(checked) = rational::same_function(input, answer, setting.budget)?
+    {
+        let lost = Domain::of(input, setting)?.beyond(&Domain::of(answer, setting)?, setting)?;
+        return Ok((checked, domain::tidy(&lost, setting)?));
+    }
     let decision = claim::decide(
         &input.clone().compare(Relation::Equal, answer.clone()),
         setting,
