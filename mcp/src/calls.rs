@@ -2,16 +2,15 @@
 
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, oneshot};
 use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
-use veracas_verify::registry::{self, Arguments, Cancellation, Registry};
+use veracas_verify::registry::{self, Arguments, GLANCE, Registry, Watch};
 
 use crate::journal::{Entry, Journal};
 use crate::metrics::{Counted, Metrics};
@@ -28,17 +27,22 @@ pub(crate) struct Calls {
     pub metrics: Metrics,
     pub at_once: usize,
     abort: CancellationToken,
+    /// Each call holds a clone until it is recorded.
+    open: Arc<()>,
     turns: Semaphore,
     urgent_turns: Semaphore,
     journal: Option<Journal>,
 }
 
+/// What there is to record of a call, beside its report.
 struct Call {
     tool: String,
-    arguments: Arguments,
-    cancellation: Cancellation,
+    /// Kept only for a journal.
+    arguments: Option<Arguments>,
+    page: usize,
     arrival: Timestamp,
-    started: Instant,
+    duration: Duration,
+    cancelled: bool,
 }
 
 impl Calls {
@@ -52,13 +56,14 @@ impl Calls {
             metrics: Metrics::new(),
             at_once,
             abort: CancellationToken::new(),
+            open: Arc::default(),
             turns: Semaphore::new(at_once),
             urgent_turns: Semaphore::new(URGENT_AT_ONCE),
             journal: settings.journal,
         })
     }
 
-    /// A few more than the turns, for `/health` and for recording calls that were cancelled as they waited.
+    /// A few more than the turns, for `/health` and for the journal.
     pub fn blocking_threads(&self) -> usize {
         self.at_once + URGENT_AT_ONCE + 4
     }
@@ -67,9 +72,7 @@ impl Calls {
     pub async fn end(&self) {
         self.abort.cancel();
         let deadline = Instant::now() + WIND_UP;
-        while self.metrics.waiting.get() + self.metrics.running.get() > 0
-            && Instant::now() < deadline
-        {
+        while Arc::strong_count(&self.open) > 1 && Instant::now() < deadline {
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
     }
@@ -78,85 +81,125 @@ impl Calls {
     pub async fn make(
         self: &Arc<Self>,
         tool: String,
-        arguments: Arguments,
-        cancellation: &Cancellation,
+        mut arguments: Arguments,
+        watch: &Arc<Watch>,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Value, JoinError> {
+        let _open = Arc::clone(&self.open);
+        let (arrival, started) = (Timestamp::now(), Instant::now());
+        let page = paging::take_page(&mut arguments)
+            .and_then(|page| notebooks::check_page(&tool, &arguments, page));
+        let kept = self.journal.as_ref().map(|_| arguments.clone());
+        let report = match &page {
+            Ok(_) => {
+                let stopped = async {
+                    self.abort.run_until_cancelled(cancelled).await;
+                    watch.cancellation().cancel();
+                };
+                self.compute(tool.clone(), arguments, watch, stopped).await
+            }
+            Err(message) => registry::failed(message),
+        };
+        let call = Call {
+            tool,
+            arguments: kept,
+            page: page.unwrap_or(1),
+            arrival,
+            duration: started.elapsed(),
+            cancelled: watch.cancellation().is_cancelled(),
+        };
+        if self.journal.is_none() && paging::fits(&report) {
+            return Ok(self.conclude(&call, report));
+        }
+        // Writing a file, or cutting a long report, would hold up other calls' replies.
+        let calls = Arc::clone(self);
+        tokio::task::spawn_blocking(move || calls.conclude(&call, report)).await
+    }
+
+    async fn compute(
+        self: &Arc<Self>,
+        tool: String,
+        arguments: Arguments,
+        watch: &Arc<Watch>,
+        stopped: impl Future<Output = ()>,
+    ) -> Value {
         let turns = if notebooks::is_urgent(&tool, &arguments) {
             &self.urgent_turns
         } else {
             &self.turns
         };
-        let call = Call {
-            tool,
-            arguments,
-            cancellation: cancellation.clone(),
-            arrival: Timestamp::now(),
-            started: Instant::now(),
-        };
-        let mut stopped = std::pin::pin!(async {
-            self.abort.run_until_cancelled(cancelled).await;
-            cancellation.cancel();
-        });
+        let mut stopped = std::pin::pin!(stopped);
         let waiting = Counted::new(&self.metrics.waiting);
-        // A call that is cancelled needs no turn: it ends at once, and is still recorded.
-        let turn = tokio::select! {
+        let _turn = tokio::select! {
             biased;
-            () = &mut stopped => None,
-            turn = turns.acquire() => turn.ok(),
+            () = &mut stopped => return watch.overdue().unwrap_or_else(internal_fault),
+            turn = turns.acquire() => turn,
         };
         let _running = Counted::new(&self.metrics.running);
         drop(waiting);
-        let calls = Arc::clone(self);
-        let mut work = tokio::task::spawn_blocking(move || calls.perform(call));
-        tokio::select! {
+        let mut work = std::pin::pin!(self.work(tool, arguments.into(), Arc::clone(watch)));
+        let report = tokio::select! {
             report = &mut work => report,
-            () = stopped, if turn.is_some() => work.await,
+            () = stopped => work.await,
+        };
+        report.unwrap_or_else(internal_fault)
+    }
+
+    /// `None` if the thread was lost, or could not be started.
+    async fn work(
+        self: &Arc<Self>,
+        tool: String,
+        arguments: Value,
+        watch: Arc<Watch>,
+    ) -> Option<Value> {
+        let calls = Arc::clone(self);
+        if self.registry.tool(&tool).is_ok_and(|tool| !tool.read_only) {
+            // A tool with state keeps its own deadlines, and must be left to tidy up after them.
+            let call = move || calls.registry.call(&tool, arguments, watch.cancellation());
+            return tokio::task::spawn_blocking(call).await.ok();
+        }
+        let (watched, (sender, mut report)) = (Arc::clone(&watch), oneshot::channel());
+        let call = move || calls.registry.call_watched(&tool, arguments, &watched);
+        registry::spawn(call, |report| drop(sender.send(report))).ok()?;
+        loop {
+            if let Ok(report) = tokio::time::timeout(GLANCE, &mut report).await {
+                return report.ok();
+            }
+            if let Some(report) = watch.overdue() {
+                return Some(report);
+            }
         }
     }
 
-    fn perform(&self, mut call: Call) -> Value {
-        let page = paging::take_page(&mut call.arguments)
-            .and_then(|page| notebooks::check_page(&call.tool, &call.arguments, page));
-        let recorded = self
-            .journal
-            .as_ref()
-            .map(|journal| (journal, call.arguments.clone()));
-        let mut report = match &page {
-            Ok(_) => catch_unwind(AssertUnwindSafe(|| {
-                self.registry
-                    .call(&call.tool, call.arguments.into(), &call.cancellation)
-            }))
-            .unwrap_or_else(|_| internal_fault()),
-            Err(message) => registry::failed(message),
-        };
-        let page = page.unwrap_or(1);
-        let (cancelled, time) = (call.cancellation.is_cancelled(), call.started.elapsed());
-        let known = self
-            .registry
-            .tool(&call.tool)
-            .map_or("unknown", |tool| tool.name);
-        self.metrics.count_call(known, &report, cancelled, time);
-        if let Some((journal, arguments)) = recorded
+    fn conclude(&self, call: &Call, mut report: Value) -> Value {
+        if let (Some(journal), Some(args)) = (&self.journal, &call.arguments)
             && let Err(error) = journal.append(&Entry {
                 time: format!("{:.3}", call.arrival),
                 tool: &call.tool,
-                args: &arguments,
-                page: (page > 1).then_some(page),
-                duration_ms: time.as_micros() as f64 / 1000.0,
-                cancelled,
+                args,
+                page: (call.page > 1).then_some(call.page),
+                duration_ms: call.duration.as_micros() as f64 / 1000.0,
+                cancelled: call.cancelled,
                 report: &report,
             })
         {
             self.metrics.journal_errors.inc();
             warn_unrecorded(&mut report, &error);
         }
-        paging::fit(report, page)
+        let known = self
+            .registry
+            .tool(&call.tool)
+            .map_or("unknown", |tool| tool.name);
+        self.metrics
+            .count_call(known, &report, call.cancelled, call.duration);
+        paging::fit(report, call.page)
     }
 }
 
 fn internal_fault() -> Value {
-    let mut report = registry::failed("Veracas met an internal fault. Please report this call.");
+    let mut report = registry::failed(
+        "The call's thread failed, or could not be started for lack of memory. If it happens again, please report it.",
+    );
     report["internal"] = true.into();
     report
 }

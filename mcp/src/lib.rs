@@ -42,7 +42,7 @@ pub fn serve(
         .enable_time()
         .max_blocking_threads(calls.blocking_threads())
         .build()?;
-    let (transport, writer) = transport::Lines::start(input, output)?;
+    let (transport, failure) = transport::Lines::start(input, output)?;
     let ending = runtime.block_on(async {
         // Unlike `serve`, this also answers a client that skips the handshake.
         let server = server::Server::new(Arc::clone(&calls));
@@ -54,5 +54,5 @@ pub fn serve(
     });
     drop(runtime);
     ending.map_err(io::Error::other)?;
-    writer.finish()
+    failure.check()
 }

@@ -2,6 +2,8 @@
 //!
 //! The server keeps nothing between pages: the same call gives the same report, cut at the same places.
 
+use std::io;
+
 use serde_json::{Value, json};
 use veracas_verify::registry::{Arguments, failed};
 
@@ -69,7 +71,29 @@ pub(crate) fn take_page(arguments: &mut Arguments) -> Result<usize, String> {
         .ok_or_else(|| "`page` must be a whole number, from 1.".to_owned())
 }
 
+/// Whether a report needs no cutting. It looks no further than the limit.
+pub(crate) fn fits(report: &Value) -> bool {
+    struct Room(usize);
+    impl io::Write for Room {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 = self
+                .0
+                .checked_sub(bytes.len())
+                .ok_or(io::ErrorKind::WriteZero)?;
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    serde_json::to_writer(Room(REPORT_BYTES), report).is_ok()
+}
+
 pub(crate) fn fit(report: Value, page: usize) -> Value {
+    if page == 1 && fits(&report) {
+        return report;
+    }
     let Value::Object(mut fields) = report else {
         return report;
     };

@@ -12,7 +12,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
-use veracas_verify::registry::{Cancellation, Page};
+use veracas_verify::registry::Page;
 
 use crate::calls::Calls;
 use crate::{instructions, progress, prompts, tools};
@@ -67,16 +67,16 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = self.calls.registry.tool(&request.name).err();
-        let cancellation = Cancellation::default();
+        let watch = Arc::default();
         let call = self.calls.make(
             request.name.into_owned(),
             request.arguments.unwrap_or_default(),
-            &cancellation,
+            &watch,
             context.ct.cancelled(),
         );
         let report = tokio::select! {
             report = call => report,
-            never = progress::relay(&context, &cancellation) => match never {},
+            never = progress::relay(&context, watch.cancellation()) => match never {},
         };
         match (report, unknown) {
             (_, Some(message)) => Err(ErrorData::invalid_params(message, None)),

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 use std::future;
 use std::io::{self, BufRead, Write};
-use std::sync::mpsc::{self, Sender};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, OnceLock};
+use std::thread;
 
 use rmcp::RoleServer;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ErrorCode, JsonRpcMessage, RequestId,
-    ServerJsonRpcMessage,
+    CallToolRequest, ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode,
+    JsonRpcMessage, JsonRpcRequest, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
 use serde::de::IgnoredAny;
@@ -20,14 +20,18 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use crate::lines::{self, Line};
 
-/// Blocking reads and writes have a thread each, so a client that is slow to read holds up nothing.
+/// Reading has a thread of its own, so a client may write all its requests before it reads a reply.
+/// Writing has none, which saves a switch of threads a call: it waits for a client that is slow to read.
 pub(crate) struct Lines {
     incoming: UnboundedReceiver<Result<ClientJsonRpcMessage, Rejection>>,
-    outgoing: Sender<Vec<u8>>,
+    output: Box<dyn Write + Send>,
+    failure: WriteFailure,
     unanswered: HashSet<RequestId>,
 }
 
-pub(crate) struct Writer(JoinHandle<io::Result<()>>);
+/// The first error in writing, after which nothing more is written.
+#[derive(Clone, Default)]
+pub(crate) struct WriteFailure(Arc<OnceLock<io::Error>>);
 
 struct Rejection {
     id: Option<Value>,
@@ -38,8 +42,8 @@ struct Rejection {
 impl Lines {
     pub fn start(
         mut input: impl BufRead + Send + 'static,
-        mut output: impl Write + Send + 'static,
-    ) -> io::Result<(Self, Writer)> {
+        output: impl Write + Send + 'static,
+    ) -> io::Result<(Self, WriteFailure)> {
         let (received, incoming) = unbounded_channel();
         thread::Builder::new()
             .name("veracas-reader".into())
@@ -49,30 +53,28 @@ impl Lines {
                     .filter_map(decode)
                     .try_for_each(|message| received.send(message).ok())
             })?;
-        let (outgoing, queued) = mpsc::channel::<Vec<u8>>();
-        let write = move || {
-            queued
-                .iter()
-                .try_for_each(|line| output.write_all(&line).and_then(|()| output.flush()))
+        let failure = WriteFailure::default();
+        let lines = Self {
+            incoming,
+            output: Box::new(output),
+            failure: failure.clone(),
+            unanswered: HashSet::new(),
         };
-        let writer = thread::Builder::new()
-            .name("veracas-writer".into())
-            .spawn(write)?;
-        Ok((
-            Self {
-                incoming,
-                outgoing,
-                unanswered: HashSet::new(),
-            },
-            Writer(writer),
-        ))
+        Ok((lines, failure))
     }
 
-    fn write(&self, message: &impl serde::Serialize) {
-        if let Ok(mut line) = serde_json::to_vec(message) {
+    fn write(&mut self, message: &impl serde::Serialize) {
+        if self.failure.0.get().is_none()
+            && let Ok(mut line) = serde_json::to_vec(message)
+        {
             line.push(b'\n');
-            // If the writer has stopped, `Writer::finish` says why.
-            let _ = self.outgoing.send(line);
+            if let Err(error) = self
+                .output
+                .write_all(&line)
+                .and_then(|()| self.output.flush())
+            {
+                self.failure.0.get_or_init(|| error);
+            }
         }
     }
 
@@ -100,13 +102,14 @@ impl Lines {
     }
 }
 
-impl Writer {
-    /// Waits until everything is written. A client that has gone is no error.
-    pub fn finish(self) -> io::Result<()> {
-        match self.0.join() {
-            Ok(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            Ok(ending) => ending,
-            Err(_) => Err(io::Error::other("the writer stopped")),
+impl WriteFailure {
+    /// A client that has gone is no error.
+    pub fn check(&self) -> io::Result<()> {
+        match self.0.get() {
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(io::Error::new(error.kind(), error.to_string()))
+            }
+            _ => Ok(()),
         }
     }
 }
@@ -180,6 +183,11 @@ fn decode(line: Line) -> Option<Result<ClientJsonRpcMessage, Rejection>> {
         .trim_ascii();
     if text.is_empty() {
         return None;
+    }
+    // Most lines are calls, and the general type tries every other method first.
+    if let Ok(call) = serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(text) {
+        let request = ClientRequest::CallToolRequest(call.request);
+        return Some(Ok(JsonRpcMessage::request(request, call.id)));
     }
     // From the text and not from a `Value`, which would not pass on numbers of every size.
     let problem = match serde_json::from_slice(text) {

@@ -90,7 +90,7 @@ fn over_http_a_call_is_recorded_whole_before_its_reply() {
     let runaway = server.run_away();
     server.await_metric("veracas_calls_running 1");
     drop(runaway);
-    server.await_metric("veracas_calls_running 0");
+    server.await_metric(r#"veracas_calls_total{tool="evaluate",status="cancelled"} 1"#);
     let entry = &entries(&path)[1];
     assert_eq!(
         (&entry["args"], &entry["cancelled"]),

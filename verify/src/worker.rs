@@ -1,11 +1,12 @@
 //! Runs work on a thread with a large stack, under a budget, and answers even if that thread does not.
 //!
-//! Threads are kept for the next call. One that overruns its deadline is left to finish alone.
+//! Threads are kept for the next call. One that overruns its deadline is left to finish alone first.
 
 use std::any::Any;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use veracas_numeric::{Budget, Exhausted};
 
 use crate::answer::Refusal;
 use crate::operation::{self, Operation};
+use crate::registry::refused;
 use crate::report::Report;
 
 /// Address space only: pages are taken as the recursion reaches them.
@@ -21,7 +23,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// Time past the deadline for a worker to hand in what it has, such as a partial factorisation.
 const GRACE: Duration = Duration::from_millis(200);
 /// How often a waiting caller looks at the clock and for a cancellation.
-const GLANCE: Duration = Duration::from_millis(50);
+pub const GLANCE: Duration = Duration::from_millis(50);
 const MOST_IDLE_WORKERS: usize = 256;
 
 /// Stops a call from another thread. Clones share one flag.
@@ -43,6 +45,60 @@ impl Cancellation {
     }
 }
 
+/// Lets one thread keep the deadline of a call that another makes on its own stack.
+///
+/// That saves handing the work to a worker and back, which costs a small call more than its mathematics.
+#[derive(Debug, Default)]
+pub struct Watch {
+    pub(crate) cancellation: Cancellation,
+    /// When the computation began, and the time that it has.
+    term: OnceLock<(Instant, Duration)>,
+}
+
+impl Watch {
+    pub fn cancellation(&self) -> &Cancellation {
+        &self.cancellation
+    }
+
+    /// The report to give in place of the call's own, once that is no longer worth waiting for.
+    pub fn overdue(&self) -> Option<serde_json::Value> {
+        self.lateness().map(|cause| refused(cause.into()))
+    }
+
+    fn lateness(&self) -> Option<Exhausted> {
+        let is_late =
+            |(started, time): &(Instant, Duration)| started.elapsed() > time.saturating_add(GRACE);
+        if self.cancellation.is_cancelled() {
+            Some(Exhausted::Cancelled)
+        } else {
+            self.term
+                .get()
+                .is_some_and(is_late)
+                .then_some(Exhausted::Time)
+        }
+    }
+
+    /// Does `work` on this thread, which must have a large stack.
+    pub(crate) fn run<T>(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Budget) -> T,
+    ) -> Result<T, Refusal> {
+        if self.cancellation.is_cancelled() {
+            return Err(Exhausted::Cancelled.into());
+        }
+        self.term.get_or_init(|| (Instant::now(), time));
+        let budget = Budget::new(time, DEFAULT_MEMORY_BYTES, Arc::clone(&self.cancellation.0));
+        catching(|| work(&budget))
+    }
+}
+
+/// A panic becomes an internal fault.
+pub(crate) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|payload| Refusal::Internal(panic_text(&*payload).to_owned()))
+}
+
 type Job = Box<dyn FnOnce() + Send>;
 
 /// The thread behind it ends when this is dropped.
@@ -55,7 +111,7 @@ fn idle() -> MutexGuard<'static, Vec<Worker>> {
 }
 
 impl Worker {
-    fn hire() -> Result<Self, Refusal> {
+    fn hire() -> io::Result<Self> {
         if let Some(worker) = idle().pop() {
             return Ok(worker);
         }
@@ -63,8 +119,7 @@ impl Worker {
         thread::Builder::new()
             .name("veracas-worker".into())
             .stack_size(STACK_BYTES)
-            .spawn(move || jobs.into_iter().for_each(|job| job()))
-            .map_err(|error| Refusal::Internal(format!("no thread could be started ({error})")))?;
+            .spawn(move || jobs.into_iter().for_each(|job| job()))?;
         Ok(Self(sender))
     }
 
@@ -74,6 +129,23 @@ impl Worker {
             idle.push(self);
         }
     }
+}
+
+/// Starts `work` on a thread with a large stack. The thread is free again before `deliver` is
+/// called, so that the next call finds it, and its caches warm.
+pub fn spawn<T>(
+    work: impl FnOnce() -> T + Send + 'static,
+    deliver: impl FnOnce(T) + Send + 'static,
+) -> io::Result<()> {
+    let worker = Worker::hire()?;
+    let jobs = worker.0.clone();
+    let job = move || {
+        let outcome = work();
+        worker.rest();
+        deliver(outcome);
+    };
+    jobs.send(Box::new(job))
+        .map_err(|_| io::Error::other("the worker has stopped"))
 }
 
 /// Runs an operation to its end or its deadline.
@@ -91,33 +163,28 @@ pub(crate) fn supervise<T: Send + 'static>(
     cancellation: &Cancellation,
     work: impl FnOnce(&Budget) -> T + Send + 'static,
 ) -> Result<T, Refusal> {
-    if cancellation.is_cancelled() {
-        return Err(Exhausted::Cancelled.into());
-    }
-    let started = Instant::now();
-    let flag = Arc::clone(&cancellation.0);
-    let (sender, outcome) = mpsc::sync_channel(1);
-    let job = move || {
-        let budget = Budget::new(time, DEFAULT_MEMORY_BYTES, flag);
-        // The caller may have stopped waiting.
-        let _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(&budget))));
-    };
-    let lost = || Refusal::Internal("the worker stopped".into());
-    let worker = Worker::hire()?;
-    worker.0.send(Box::new(job)).map_err(|_| lost())?;
+    let watch = Arc::new(Watch {
+        cancellation: cancellation.clone(),
+        term: OnceLock::new(),
+    });
+    let (watched, (sender, outcome)) = (Arc::clone(&watch), mpsc::sync_channel(1));
+    // The caller may have stopped waiting.
+    spawn(
+        move || watched.run(time, work),
+        move |ending| drop(sender.send(ending)),
+    )
+    .map_err(|error| Refusal::Internal(format!("no thread could be started ({error})")))?;
     loop {
         match outcome.recv_timeout(GLANCE) {
-            Ok(ending) => {
-                worker.rest();
-                return ending
-                    .map_err(|payload| Refusal::Internal(panic_text(&*payload).to_owned()));
+            Ok(ending) => return ending,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Refusal::Internal("the worker stopped".into()));
             }
-            Err(RecvTimeoutError::Disconnected) => return Err(lost()),
-            Err(_) if cancellation.is_cancelled() => return Err(Exhausted::Cancelled.into()),
-            Err(_) if started.elapsed() > time.saturating_add(GRACE) => {
-                return Err(Exhausted::Time.into());
+            Err(RecvTimeoutError::Timeout) => {
+                if let Some(cause) = watch.lateness() {
+                    return Err(cause.into());
+                }
             }
-            Err(RecvTimeoutError::Timeout) => {}
         }
     }
 }
@@ -165,6 +232,22 @@ mod tests {
             move |_| blocked.recv().unwrap_or(0),
             Err(Exhausted::Time.into()),
         );
+        drop(release);
+    }
+
+    #[test]
+    fn a_watch_gives_up_on_work_that_never_polls() {
+        let watch = Arc::new(Watch::default());
+        assert_eq!(watch.overdue(), None);
+        let (watched, (release, blocked)) = (Arc::clone(&watch), mpsc::channel::<()>());
+        spawn(
+            move || watched.run(Duration::ZERO, |_| blocked.recv()),
+            drop,
+        )
+        .unwrap();
+        let mut glances = std::iter::repeat_with(|| thread::sleep(GLANCE)).take(10_000);
+        let report = glances.find_map(|()| watch.overdue()).unwrap();
+        assert_eq!(report["status"], "timeout");
         drop(release);
     }
 

@@ -64,6 +64,11 @@ fn run(mut shared: Arguments, session: &Session) -> Value {
     let deadline = shared
         .shift_remove("timeout_ms")
         .map(|_| Instant::now() + options.timeout());
+    // Each call needs a worker and a deadline of its own.
+    let session = &Session {
+        watch: None,
+        ..*session
+    };
     let reports = side_by_side(calls, |call| {
         call_record(call, session, |tool, arguments| {
             if !tool.read_only || tool.name == NAME {

@@ -17,7 +17,7 @@ use veracas_parser::Definitions;
 
 use crate::answer::Refusal;
 use crate::report::NoDetails;
-pub use crate::worker::Cancellation;
+pub use crate::worker::{Cancellation, GLANCE, Watch, spawn};
 pub use parameter::{Kind, Parameter};
 pub use tool::{Session, Tool};
 
@@ -144,30 +144,40 @@ impl Registry {
         definitions: Option<&Definitions>,
         cancellation: &Cancellation,
     ) -> Value {
-        match self.tool(name) {
-            Ok(tool) => tool.call(
-                arguments,
-                &Session {
-                    registry: self,
-                    cancellation,
-                    definitions,
-                },
-            ),
-            Err(message) => failed(message),
-        }
+        let session = Session {
+            registry: self,
+            cancellation,
+            definitions,
+            watch: None,
+        };
+        self.tool(name)
+            .map_or_else(failed, |tool| tool.call(arguments, &session))
     }
 
-    /// Makes the call `{"tool", "args"}`, and puts its `id`, if it has one, first in the report.
-    pub fn call_record(&self, record: Value, cancellation: &Cancellation) -> Value {
-        batch::call_record(
-            record,
-            &Session {
-                registry: self,
-                cancellation,
-                definitions: None,
-            },
-            |_, _| Ok(()),
-        )
+    /// Like [`Registry::call`], but an operation computes on this thread, which must come from
+    /// [`spawn`]. Whoever waits for the report must ask [`Watch::overdue`] meanwhile.
+    pub fn call_watched(&self, name: &str, arguments: Value, watch: &Watch) -> Value {
+        self.watched(watch, |session| {
+            self.tool(name)
+                .map_or_else(failed, |tool| tool.call(arguments, session))
+        })
+    }
+
+    /// The same for the call `{"tool", "args"}`. Its `id`, if it has one, comes first in the report.
+    pub fn call_record(&self, record: Value, watch: &Watch) -> Value {
+        self.watched(watch, |session| {
+            batch::call_record(record, session, |_, _| Ok(()))
+        })
+    }
+
+    fn watched(&self, watch: &Watch, call: impl FnOnce(&Session) -> Value) -> Value {
+        let session = Session {
+            registry: self,
+            cancellation: watch.cancellation(),
+            definitions: None,
+            watch: Some(watch),
+        };
+        crate::worker::catching(|| call(&session)).unwrap_or_else(refused)
     }
 
     /// The reference for every tool, in Markdown.
@@ -181,7 +191,7 @@ pub fn failed(message: impl Into<String>) -> Value {
     refused(Refusal::Invalid(message.into()))
 }
 
-fn refused(refusal: Refusal) -> Value {
+pub(crate) fn refused(refusal: Refusal) -> Value {
     serde_json::to_value(refusal.into_report::<NoDetails>()).unwrap_or_default()
 }
 

@@ -11,7 +11,7 @@ use super::parameter::NOTEBOOK;
 use super::{Arguments, Cancellation, Parameter, Registry, arguments, failed, parameter, refused};
 use crate::answer::Refusal;
 use crate::operation::{self, Operation};
-use crate::worker;
+use crate::worker::{self, Watch};
 
 type Handler = dyn Fn(Arguments, &Session) -> Value + Send + Sync;
 
@@ -37,6 +37,8 @@ pub struct Session<'a> {
     pub(super) registry: &'a Registry,
     pub(super) cancellation: &'a Cancellation,
     pub(super) definitions: Option<&'a Definitions>,
+    /// Present if this thread may compute, since another keeps the deadline.
+    pub(super) watch: Option<&'a Watch>,
 }
 
 impl Session<'_> {
@@ -52,6 +54,18 @@ impl Session<'_> {
         work: impl FnOnce(&Budget) -> Value + Send + 'static,
     ) -> Value {
         worker::supervise(time, self.cancellation, work).unwrap_or_else(refused)
+    }
+
+    /// The same for work whose report is the whole call's, so that nothing is lost if it never returns.
+    fn finish(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Budget) -> Value + Send + 'static,
+    ) -> Value {
+        match self.watch {
+            Some(watch) => watch.run(time, work).unwrap_or_else(refused),
+            None => self.work(time, work),
+        }
     }
 }
 
@@ -143,7 +157,7 @@ fn perform<O: Operation>(arguments: Arguments, session: &Session) -> Value {
         }
     };
     let definitions = session.definitions.cloned();
-    session.work(operation.options().timeout(), move |budget| {
+    session.finish(operation.options().timeout(), move |budget| {
         let report = operation::perform_among(&operation, definitions.as_ref(), budget);
         serde_json::to_value(report).unwrap_or_else(|error| {
             refused(Refusal::Internal(format!(
