@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use rmcp::model::ContentBlock;
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::task::JoinError;
@@ -14,7 +15,7 @@ use veracas_verify::registry::{self, Arguments, GLANCE, Registry, Watch};
 
 use crate::journal::{Entry, Journal};
 use crate::metrics::{Counted, Metrics};
-use crate::{Settings, notebooks, paging};
+use crate::{Settings, notebooks, paging, pictures};
 
 /// By default, calls past this many, or past the number of cores if that is more, wait their turn.
 const CALLS_AT_ONCE: usize = 16;
@@ -32,6 +33,11 @@ pub(crate) struct Calls {
     turns: Semaphore,
     urgent_turns: Semaphore,
     journal: Option<Journal>,
+}
+
+pub(crate) struct Reply {
+    pub report: Value,
+    pub pictures: Vec<ContentBlock>,
 }
 
 /// What there is to record of a call, beside its report.
@@ -84,7 +90,7 @@ impl Calls {
         mut arguments: Arguments,
         watch: &Arc<Watch>,
         cancelled: impl Future<Output = ()>,
-    ) -> Result<Value, JoinError> {
+    ) -> Result<Reply, JoinError> {
         let _open = Arc::clone(&self.open);
         let (arrival, started) = (Timestamp::now(), Instant::now());
         let page = paging::take_page(&mut arguments)
@@ -171,7 +177,8 @@ impl Calls {
         }
     }
 
-    fn conclude(&self, call: &Call, mut report: Value) -> Value {
+    fn conclude(&self, call: &Call, mut report: Value) -> Reply {
+        let pictures = pictures::take(&mut report);
         if let (Some(journal), Some(args)) = (&self.journal, &call.arguments)
             && let Err(error) = journal.append(&Entry {
                 time: format!("{:.3}", call.arrival),
@@ -192,7 +199,10 @@ impl Calls {
             .map_or("unknown", |tool| tool.name);
         self.metrics
             .count_call(known, &report, call.cancelled, call.duration);
-        paging::fit(report, call.page)
+        Reply {
+            report: paging::fit(report, call.page),
+            pictures,
+        }
     }
 }
 

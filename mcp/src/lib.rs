@@ -8,6 +8,7 @@ pub mod lines;
 mod metrics;
 mod notebooks;
 mod paging;
+mod pictures;
 mod progress;
 mod prompts;
 mod server;

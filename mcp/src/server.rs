@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use veracas_verify::registry::Page;
 
 use crate::calls::Calls;
-use crate::{instructions, progress, prompts, tools};
+use crate::{instructions, pictures, progress, prompts, tools};
 
 const MARKDOWN: &str = "text/markdown";
 
@@ -66,6 +66,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
+        let draws = request.name == "plot";
         let unknown = self.calls.registry.tool(&request.name).err();
         let watch = Arc::default();
         let call = self.calls.make(
@@ -80,7 +81,10 @@ impl ServerHandler for Server {
         };
         match (report, unknown) {
             (_, Some(message)) => Err(ErrorData::invalid_params(message, None)),
-            (Ok(report), None) => Ok(result(report).into()),
+            (Ok(reply), None) if draws || !reply.pictures.is_empty() => {
+                Ok(pictures::result(reply.pictures, &reply.report).into())
+            }
+            (Ok(reply), None) => Ok(result(reply.report).into()),
             (Err(error), None) => Err(ErrorData::internal_error(error.to_string(), None)),
         }
     }

@@ -131,6 +131,10 @@ fn subcommand(tool: &Tool) -> Command {
     command = command
         .args(named)
         .arg(flag("json", "Print the report as JSON"));
+    if tool.name == "plot" {
+        usage += " --output <FILE>";
+        command = command.arg(crate::picture::option());
+    }
     if tool.name == "check_steps" {
         usage += "\n       veracas check-steps [OPTIONS] <FILE>";
         command = command.arg(

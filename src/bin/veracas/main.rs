@@ -7,6 +7,7 @@ mod document;
 mod input;
 mod outcome;
 mod pages;
+mod picture;
 mod render;
 mod selftest;
 mod serve;

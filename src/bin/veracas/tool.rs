@@ -9,7 +9,7 @@ use veracas::registry::{Arguments, Cancellation, Registry, Tool};
 
 use crate::document::{self, Format};
 use crate::outcome::{Failure, Outcome};
-use crate::{command, input, render};
+use crate::{command, input, picture, render};
 
 pub fn run(registry: &Registry, name: &str, matches: &ArgMatches) -> Result<Outcome, Failure> {
     let tool = registry.tool(name).map_err(Failure::Input)?;
@@ -18,6 +18,7 @@ pub fn run(registry: &Registry, name: &str, matches: &ArgMatches) -> Result<Outc
         registry,
         tool,
         json: matches.get_flag("json"),
+        output: picture::destination(matches, &mut arguments)?,
     };
     if tool.name == "check_steps" {
         let lines = matches.get_one::<String>("lines").map(String::as_str);
@@ -39,15 +40,19 @@ struct Caller<'a> {
     registry: &'a Registry,
     tool: &'a Tool,
     json: bool,
+    output: Option<&'a Path>,
 }
 
 impl Caller<'_> {
     fn call(&self, arguments: &Arguments) -> Result<Outcome, Failure> {
-        let report = self.registry.call(
+        let mut report = self.registry.call(
             self.tool.name,
             arguments.clone().into(),
             &Cancellation::default(),
         );
+        if let Some(path) = self.output {
+            picture::save(&mut report, path)?;
+        }
         if self.json {
             writeln!(io::stdout(), "{report}")?;
         } else if report["status"] == "failed" {

@@ -27,6 +27,7 @@ pub(super) fn built_in() -> Vec<Tool> {
         Tool::of::<ops::Solve>(),
         Tool::of::<ops::SolveOde>(),
         Tool::of::<ops::Ideal>(),
+        Tool::of::<ops::Plot>(),
         // Operations go above this line.
         batch::tool(),
         help::tool(),
