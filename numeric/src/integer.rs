@@ -4,7 +4,7 @@ pub use dashu_base::{
     Abs, BitTest, DivEuclid, DivRem, DivRemEuclid, ExtendedGcd, RemEuclid, Sign, Signed,
     SquareRoot, SquareRootRem, UnsignedAbs,
 };
-pub use dashu_int::{IBig as Integer, UBig as Natural};
+pub use dashu_int::{DoubleWord, IBig as Integer, UBig as Natural, Word};
 pub use dashu_ratio::RBig as Rational;
 
 /// The greatest common divisor, never negative; `gcd(0, 0)` is 0.

@@ -4,7 +4,7 @@
 //!
 //! Reference: Brent and Zimmermann, "Modern Computer Arithmetic", chapter 4.
 
-use super::{Ball, Magnitude, taylor};
+use super::{Ball, Magnitude, fraction, taylor};
 
 /// `exp` of anything past this power of two leaves the range of exponents.
 const MAX_ARGUMENT_EXPONENT: i128 = 119;
@@ -38,13 +38,19 @@ impl Ball {
         }
         let mut reduced = self.guarded(16);
         let mut twos = 0;
-        if size > 0 {
+        if size >= 0 {
             let ln2 = Self::ln2(reduced.bits + size as usize);
-            let count = (self.midpoint() / &ln2).nearest_integer();
-            twos = count
+            twos = self
+                .nearest_multiple(&ln2)
                 .and_then(|count| i128::try_from(count).ok())
                 .unwrap_or(0);
             reduced = (self - Self::from_integer(twos, ln2.bits) * ln2).rounded(reduced.bits);
+        }
+        if let Some(value) = fraction::exp(&reduced, self.bits) {
+            // The radius is below 1, so `exp(radius) - 1` is below `radius + radius^2`.
+            let growth = reduced.radius + reduced.radius * reduced.radius;
+            let error = value.abs_upper() * growth;
+            return value.widened(error).scaled(twos).rounded(self.bits);
         }
         let halvings = taylor::halvings(&reduced);
         let small = reduced.guarded(halvings).scaled(-(halvings as i128));

@@ -5,10 +5,21 @@
 use std::ops::{Add, Div, Mul};
 
 use crate::Integer;
-use crate::integer::BitTest;
+use crate::integer::{BitTest, Word};
 
 /// Binary exponents stay within this. Larger numbers are infinite, and smaller ones round up.
 pub const EXPONENT_LIMIT: i128 = 1 << 120;
+
+/// The 64 bits from place `lowest` upwards.
+#[inline]
+pub(super) fn bits_from(words: &[Word], lowest: usize) -> u64 {
+    const WORD_BITS: usize = Word::BITS as usize;
+    let word = |index: usize| words.get(index).map_or(0, |&word| u128::from(word));
+    let window = (0..=64 / WORD_BITS).fold(0, |window, place| {
+        window | word(lowest / WORD_BITS + place) << (place * WORD_BITS)
+    });
+    (window >> (lowest % WORD_BITS)) as u64
+}
 
 /// `mantissa * 2^(exponent - 32)`, with the mantissa's top bit at place 31. Operators round up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,11 +87,7 @@ impl Magnitude {
     #[inline]
     pub(super) fn of_integer(value: &Integer, scale: i128, up: bool) -> Self {
         let dropped = value.bit_len().saturating_sub(32);
-        let words = value.as_sign_words().1;
-        let word_bits = words.first().map_or(64, |word| 8 * size_of_val(word));
-        let word = |index: usize| words.get(index).map_or(0, |&word| u128::from(word));
-        let (index, offset) = (dropped / word_bits, dropped % word_bits);
-        let top = ((word(index) | word(index + 1) << word_bits) >> offset) as u64;
+        let top = bits_from(value.as_sign_words().1, dropped);
         let inexact = up && value.trailing_zeros().is_some_and(|zeros| zeros < dropped);
         Self::rounded(top + u64::from(inexact), scale + dropped as i128, up)
     }

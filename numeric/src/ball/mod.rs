@@ -9,6 +9,7 @@
 mod arithmetic;
 mod constants;
 mod exponential;
+mod fraction;
 mod magnitude;
 mod taylor;
 mod trigonometric;
@@ -39,7 +40,8 @@ pub struct Ball {
 /// `value * 2^exponent`, overflowing to infinity and underflowing to zero.
 fn scale_f64(value: f64, exponent: i128) -> f64 {
     let exponent = exponent.clamp(-2000, 2000) as i32;
-    value * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
+    let power = |exponent: i32| f64::from_bits(((exponent + 1023) as u64) << 52);
+    value * power(exponent / 2) * power(exponent - exponent / 2)
 }
 
 impl Ball {
@@ -355,11 +357,10 @@ impl Ball {
         if !self.is_finite() {
             return f64::NAN;
         }
-        let dropped = self.mantissa.bit_len().saturating_sub(100);
-        scale_f64(
-            (&self.mantissa >> dropped).to_f64().value(),
-            self.exponent + dropped as i128,
-        )
+        let dropped = self.mantissa.bit_len().saturating_sub(64);
+        let (sign, words) = self.mantissa.as_sign_words();
+        let size = magnitude::bits_from(words, dropped) as f64;
+        scale_f64(sign * size, self.exponent + dropped as i128)
     }
 
     /// The floor of the midpoint times `2^shift`, unless that is too long to write out.
@@ -375,6 +376,14 @@ impl Ball {
     /// An integer nearest to the midpoint.
     pub fn nearest_integer(&self) -> Option<Integer> {
         Some((self.fixed_point(1).filter(|_| self.is_finite())? + Integer::ONE) >> 1)
+    }
+
+    /// About how many times `unit`, which is near 1, goes into the midpoint.
+    fn nearest_multiple(&self, unit: &Self) -> Option<Integer> {
+        if self.top() < 40 {
+            return Some(((self.to_f64() / unit.to_f64()).round() as i64).into());
+        }
+        (self.midpoint() / unit).nearest_integer()
     }
 
     /// The floor that every point has, if they agree.

@@ -4,7 +4,7 @@
 //!
 //! Reference: Brent and Zimmermann, "Modern Computer Arithmetic", chapter 4.
 
-use super::{Ball, Magnitude, taylor};
+use super::{Ball, Magnitude, fraction, taylor};
 use crate::Integer;
 use crate::integer::BitTest;
 
@@ -38,7 +38,11 @@ fn near_zero(x: &Ball) -> (Ball, Ball) {
 
 /// `(sin, cos)` of `quarters * pi/2 + angle`, for an angle whose midpoint is below 1.
 fn turned(angle: &Ball, quarters: &Integer, bits: usize) -> (Ball, Ball) {
-    let (sine, cosine) = near_zero(&angle.midpoint().with_bits(bits + 12));
+    let middle = angle.midpoint().with_bits(bits + 12);
+    let (sine, cosine) = match fraction::sinc_cos(&middle, bits) {
+        Some((sinc, cosine)) if !middle.is_exact_zero() => (sinc * middle, cosine),
+        _ => near_zero(&middle),
+    };
     let slope = |other: &Ball| (other.abs_upper() + angle.radius.scaled(-1)).min(Magnitude::ONE);
     let errors = (slope(&cosine) * angle.radius, slope(&sine) * angle.radius);
     let sine = within_one(sine.widened(errors.0).rounded(bits));
@@ -87,7 +91,7 @@ impl Ball {
             return turned(self, &Integer::ZERO, self.bits);
         }
         let quarter = Self::pi(self.bits + size as usize + 32).scaled(-1);
-        let Some(count) = (self.midpoint() / &quarter).nearest_integer() else {
+        let Some(count) = self.nearest_multiple(&quarter) else {
             return self.any_sine();
         };
         let angle = self - Self::from_integer(count.clone(), quarter.bits) * quarter;
