@@ -56,7 +56,10 @@ impl Search<'_, '_, '_> {
     pub(super) fn lines_through(&mut self, base: &[Coordinate], watches: &Watches) -> Step {
         let count = self.problem.variables.len();
         let is_bent = |index: &usize| watches.list.iter().any(|watch| watch.variables[*index]);
-        for index in (0..count).filter(is_bent).take(self.share(48)) {
+        let has_corner = |index: &usize| watches.list.iter().any(|watch| watch.is_corner && watch.variables[*index]);
+        let (cornered, smooth): (Vec<usize>, Vec<usize>) = (0..count).filter(is_bent).partition(has_corner);
+        let most = self.share(48).max(cornered.len());
+        for index in cornered.into_iter().chain(smooth).take(most) {
             self.false_alarms = self.false_alarms.min(super::FALSE_ALARMS - 2);
             self.allowance = self.share(if count == 1 { 160 } else { 24 });
             self.along(&Line {
@@ -130,7 +133,13 @@ impl Search<'_, '_, '_> {
             self.problem.budget.poll()?;
             rows.push(line.watches.estimate(&line.floats(*place)));
         }
-        for place in inexact.into_iter().take(self.share(48)) {
+        // What has been seen on one side only is the likelier to hide something.
+        let (crossed, mut one_sided): (Vec<usize>, Vec<usize>) = inexact
+            .into_iter()
+            .partition(|place| self.coverage.is_crossed(*place, line.watches));
+        one_sided.sort_by_key(|place| !line.watches.list[*place].is_corner);
+        let corners = one_sided.iter().filter(|place| line.watches.list[**place].is_corner).count();
+        for place in one_sided.into_iter().chain(crossed).take(self.share(48).max(corners)) {
             let column: Vec<f64> = rows
                 .iter()
                 .map(|row| line.watches.terms(row)[place])
@@ -254,11 +263,10 @@ impl Search<'_, '_, '_> {
             let point = moved(line.base, line.index, Coordinate::Rational(inside.clone()));
             let is_beyond_floats =
                 !(to - from).is_normal() || to - from < 1e-7 * to.abs().max(from.abs());
-            if (is_between_branches || is_beyond_floats)
-                && spare > 0
-                && (is_beyond_floats || self.problem.variables.len() == 1)
-            {
-                spare -= 1;
+            let is_owed = is_between_branches && is_beyond_floats;
+            let is_welcome = is_beyond_floats || (is_between_branches && self.problem.variables.len() == 1);
+            if is_owed || (is_welcome && spare > 0) {
+                spare -= usize::from(!is_owed);
                 self.test(&point, Origin::Generic, Some(line.index))?;
             } else {
                 self.offer(&point, Origin::Generic, Some(line.index), line.watches)?;

@@ -1,5 +1,6 @@
 //! The hunt for a counterexample. Floats choose where to look; only the probe decides.
 
+mod coverage;
 mod crossings;
 mod descent;
 mod integers;
@@ -15,6 +16,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use veracas_numeric::Exhausted;
 
+use self::coverage::Coverage;
 use self::random::Random;
 use self::watch::{Role, Watches};
 use super::point::{Coordinate, Point, floats, moved};
@@ -99,6 +101,7 @@ pub(crate) struct Search<'s, 'p, 'a> {
     tried: FxHashSet<u64>,
     /// Cells of the watches that a point has been judged in.
     seen: FxHashSet<u64>,
+    coverage: Coverage,
     /// For each watch, the usable points where it was least and greatest.
     extremes: Vec<[Option<Reading>; 2]>,
     false_alarms: u32,
@@ -120,6 +123,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             equations: problem.equations(),
             tried: FxHashSet::default(),
             seen: FxHashSet::default(),
+            coverage: Coverage::default(),
             extremes: Vec::new(),
             false_alarms: 0,
             formulas: Formulas::default(),
@@ -154,7 +158,13 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             self.doubt(|| "it has more breakpoints than can be searched".into());
         }
         self.extremes = vec![[None, None]; watches.list.len()];
-        finished(self.aim(&watches))
+        self.coverage = Coverage::default();
+        finished(self.aim(&watches))?;
+        if let Some(point) = self.coverage.gap(&watches) {
+            let place = self.problem.describe(&point);
+            self.doubt(|| format!("it could not be evaluated precisely enough around {place}, beyond a breakpoint"));
+        }
+        Ok(())
     }
 
     fn aim(&mut self, watches: &Watches) -> Step {
@@ -261,6 +271,14 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             return Ok(None);
         }
         let finding = self.probe.at(point, self.depth)?;
+        if origin == Origin::Generic {
+            match finding {
+                Finding::Holds | Finding::Agrees(_) => self.coverage.note(point, true),
+                // A glance is not meant to be evidence.
+                Finding::Overlaps | Finding::Unknown => self.coverage.note(point, self.depth == Depth::Glance),
+                _ => {}
+            }
+        }
         let tally = &mut self.tally;
         match finding {
             Finding::Outside | Finding::Borderline => {}
@@ -343,6 +361,9 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         }
         if guess == Guess::Fails && self.false_alarms < FALSE_ALARMS {
             self.false_alarms += 1;
+            return true;
+        }
+        if self.goal == Goal::Counterexample && guess != Guess::NoValue && self.coverage.wants(terms, watches) {
             return true;
         }
         if self.allowance == 0 || (guess == Guess::NoValue && self.tally.not_real) {

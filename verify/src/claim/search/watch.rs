@@ -30,6 +30,8 @@ pub(super) enum Role {
 pub(super) struct Watch {
     pub term: Syntax,
     pub role: Role,
+    /// The claim has a value on both sides of a level, by different formulas.
+    pub is_corner: bool,
     /// Ascending.
     pub levels: Vec<Rational>,
     pub rough_levels: Vec<f64>,
@@ -207,6 +209,7 @@ impl Finder {
                 self.list.push(Watch {
                     term: term.clone(),
                     role,
+                    is_corner: false,
                     levels,
                     rough_levels: Vec::new(),
                     required: None,
@@ -232,6 +235,10 @@ impl Finder {
         self.add(term, role, vec![Rational::ZERO])
     }
 
+    fn corner(&mut self, term: &Syntax, role: Role) {
+        self.zero(term, role).is_corner = true;
+    }
+
     fn scale(&mut self, term: &Syntax) {
         self.add(
             term,
@@ -247,7 +254,7 @@ impl Finder {
             (-3..=4)
                 .map(|level| Rational::from(level) + offset)
                 .collect(),
-        );
+        ).is_corner = true;
     }
 
     fn formulas(&mut self, probe: &Probe) {
@@ -305,7 +312,7 @@ impl Finder {
                         let lefts =
                             std::iter::once(first).chain(links.iter().map(|(_, next)| next));
                         lefts.zip(links).for_each(|(left, (_, right))| {
-                            _ = self.zero(&(left.clone() - right.clone()), Role::Sharp)
+                            self.corner(&(left.clone() - right.clone()), Role::Sharp)
                         });
                     }
                 })
@@ -326,8 +333,9 @@ impl Finder {
     fn call(&mut self, function: Function, args: &[Syntax]) {
         use Function as F;
         match (function, args) {
-            (F::Sign | F::Heaviside, [arg]) => _ = self.zero(arg, Role::Sharp),
-            (F::Abs | F::Sqrt | F::Cbrt | F::RealRoot, [arg, ..]) => {
+            (F::Sign | F::Heaviside, [arg]) => self.corner(arg, Role::Sharp),
+            (F::Abs, [arg]) => self.corner(arg, Role::Branch),
+            (F::Sqrt | F::Cbrt | F::RealRoot, [arg, ..]) => {
                 _ = self.zero(arg, Role::Branch)
             }
             (F::Floor | F::Ceiling | F::Trunc, [arg]) => self.steps(arg, &Rational::ZERO),
@@ -337,7 +345,7 @@ impl Finder {
                 for (place, a) in args.iter().enumerate().take(MOST_WATCHES) {
                     args[..place]
                         .iter()
-                        .for_each(|b| _ = self.zero(&(a.clone() - b.clone()), Role::Branch));
+                        .for_each(|b| self.corner(&(a.clone() - b.clone()), Role::Branch));
                 }
             }
             (F::Re | F::Im | F::Conjugate, _) => {}
