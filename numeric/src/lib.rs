@@ -20,7 +20,7 @@ pub use ball::{Ball, Magnitude};
 pub use budget::{Budget, Exhausted};
 pub use complex::ComplexBall;
 pub use integer::{Integer, Natural, Rational};
-pub use tape::{CompileError, Effort, Evaluation, Outcome, Tape};
+pub use tape::{CompileError, Effort, Evaluation, Outcome, Tape, Variation};
 pub use value::Value;
 
 /// Where the values of a call lie. Variables are real in both, unless assumed otherwise.

@@ -28,7 +28,10 @@ pub fn rational_of(syntax: &Syntax) -> Option<Rational> {
 
 /// The exact value of a literal, unless its power of ten is too large to write out.
 pub fn value_of(number: &Number) -> Option<Rational> {
-    let digits: Integer = number.digits.parse().ok()?;
+    let digits: Integer = match number.digits.parse::<u64>() {
+        Ok(short) => short.into(),
+        Err(_) => number.digits.parse().ok()?,
+    };
     if digits.is_zero() || number.exponent == 0 {
         return Some(digits.into());
     }
@@ -42,6 +45,15 @@ pub fn value_of(number: &Number) -> Option<Rational> {
     } else {
         Rational::from_parts(digits, scale)
     })
+}
+
+/// The nearest float.
+pub fn float_of(value: &Rational) -> f64 {
+    // Floats hold such integers exactly, and their division rounds correctly.
+    match (i64::try_from(value.numerator()), u64::try_from(value.denominator())) {
+        (Ok(top), Ok(bottom)) if top.unsigned_abs().max(bottom) < 1 << 53 => top as f64 / bottom as f64,
+        _ => value.to_f64().value(),
+    }
 }
 
 /// `n`, `-n`, `n/d` or `-(n/d)`.

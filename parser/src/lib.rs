@@ -22,6 +22,7 @@ mod spelling;
 mod substitute;
 mod syntax;
 mod traps;
+mod traverse;
 
 pub use definitions::{Definition, Definitions, Expansion, Trees, is_known_function};
 pub use export::{Export, Inexpressible, Target, export};

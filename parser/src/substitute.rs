@@ -22,11 +22,6 @@ impl Syntax {
     pub fn with(&self, var: &Name, value: &Syntax) -> Syntax {
         self.substitute(&BTreeMap::from([(var.clone(), value.clone())]))
     }
-
-    /// Whether `var` is free in this tree.
-    pub fn mentions(&self, var: &str) -> bool {
-        self.variables().contains(var)
-    }
 }
 
 fn substitute(
@@ -34,6 +29,9 @@ fn substitute(
     values: &BTreeMap<Name, Syntax>,
     done: &mut FxHashMap<usize, Syntax>,
 ) -> Syntax {
+    if !syntax.has_names() {
+        return syntax.clone();
+    }
     if let Some(known) = done.get(&syntax.identity()) {
         return known.clone();
     }

@@ -1,7 +1,5 @@
 //! The tree of the input as written. Nothing in it is simplified, so `x/x` keeps its denominator.
 
-use std::collections::BTreeSet;
-use std::convert::Infallible;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -30,6 +28,8 @@ pub struct Syntax {
 #[derive(Debug, PartialEq)]
 struct Hashed {
     hash: u64,
+    unfolded_size: u32,
+    has_names: bool,
     node: Node,
 }
 
@@ -203,23 +203,41 @@ impl From<Node> for Syntax {
 impl Syntax {
     pub fn new(node: Node, span: Span) -> Self {
         let hash = FxBuildHasher.hash_one(&node);
+        let (mut unfolded_size, mut has_names) = (1_u32, node.free_variable().is_some());
+        node.each_child(|child| {
+            unfolded_size = unfolded_size.saturating_add(child.unfolded_size());
+            has_names |= child.has_names();
+        });
         Self {
-            node: Arc::new(Hashed { hash, node }),
+            node: Arc::new(Hashed { hash, unfolded_size, has_names, node }),
             span,
         }
     }
 
+    /// The count of nodes when it is written out, saturating.
+    pub(crate) fn unfolded_size(&self) -> u32 {
+        self.node.unfolded_size
+    }
+
+    /// Whether a variable occurs in it, free or bound.
+    pub(crate) fn has_names(&self) -> bool {
+        self.node.has_names
+    }
+
+    #[inline]
     pub fn node(&self) -> &Node {
         &self.node.node
     }
 
     /// Equal for clones of one node while it lives. Trees built by code share subterms, and a walk
     /// that remembers these visits each once.
+    #[inline]
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.node) as usize
     }
 
     /// Whether another tree or handle holds this node too, so that remembering it can pay.
+    #[inline]
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.node) > 1
     }
@@ -263,216 +281,6 @@ impl Syntax {
                 | Node::Implies(..)
                 | Node::Iff(..)
         )
-    }
-
-    /// The direct subtrees, in the order written.
-    pub fn children(&self) -> Vec<&Self> {
-        match self.node() {
-            Node::Number(_)
-            | Node::Constant(_)
-            | Node::Boolean(_)
-            | Node::Variable(_)
-            | Node::NumberSet(_) => Vec::new(),
-            Node::Sum(items)
-            | Node::Call(_, items)
-            | Node::Composite(_, items)
-            | Node::Unknown { args: items, .. }
-            | Node::And(items)
-            | Node::Or(items)
-            | Node::Xor(items)
-            | Node::List(items)
-            | Node::Tuple(items)
-            | Node::Set(items)
-            | Node::Union(items)
-            | Node::Intersection(items) => items.iter().collect(),
-            Node::Product(factors) => factors.iter().map(|factor| &factor.value).collect(),
-            Node::Negate(a)
-            | Node::PlusMinus(a)
-            | Node::Not(a)
-            | Node::Derivative { body: a, .. }
-            | Node::Integral {
-                body: a,
-                bounds: None,
-                ..
-            }
-            | Node::RootOf { polynomial: a, .. } => vec![a],
-            Node::Power(a, b)
-            | Node::In(a, b)
-            | Node::Implies(a, b)
-            | Node::Iff(a, b)
-            | Node::Without(a, b)
-            | Node::Limit { body: a, to: b, .. }
-            | Node::RootSum {
-                polynomial: a,
-                body: b,
-                ..
-            }
-            | Node::Interval {
-                low: a, high: b, ..
-            } => vec![a, b],
-            Node::Integral {
-                body,
-                bounds: Some((from, to)),
-                ..
-            }
-            | Node::Iterated { body, from, to, .. } => vec![body, from, to],
-            Node::Piecewise(pieces) => pieces
-                .iter()
-                .flat_map(|(value, when)| [value, when])
-                .collect(),
-            Node::Chain(first, links) => std::iter::once(first)
-                .chain(links.iter().map(|(_, next)| next))
-                .collect(),
-        }
-    }
-
-    fn children_mut(node: &mut Node) -> Vec<&mut Self> {
-        match node {
-            Node::Number(_)
-            | Node::Constant(_)
-            | Node::Boolean(_)
-            | Node::Variable(_)
-            | Node::NumberSet(_) => Vec::new(),
-            Node::Sum(items)
-            | Node::Call(_, items)
-            | Node::Composite(_, items)
-            | Node::Unknown { args: items, .. }
-            | Node::And(items)
-            | Node::Or(items)
-            | Node::Xor(items)
-            | Node::List(items)
-            | Node::Tuple(items)
-            | Node::Set(items)
-            | Node::Union(items)
-            | Node::Intersection(items) => items.iter_mut().collect(),
-            Node::Product(factors) => factors.iter_mut().map(|factor| &mut factor.value).collect(),
-            Node::Negate(a)
-            | Node::PlusMinus(a)
-            | Node::Not(a)
-            | Node::Derivative { body: a, .. }
-            | Node::Integral {
-                body: a,
-                bounds: None,
-                ..
-            }
-            | Node::RootOf { polynomial: a, .. } => vec![a],
-            Node::Power(a, b)
-            | Node::In(a, b)
-            | Node::Implies(a, b)
-            | Node::Iff(a, b)
-            | Node::Without(a, b)
-            | Node::Limit { body: a, to: b, .. }
-            | Node::RootSum {
-                polynomial: a,
-                body: b,
-                ..
-            }
-            | Node::Interval {
-                low: a, high: b, ..
-            } => vec![a, b],
-            Node::Integral {
-                body,
-                bounds: Some((from, to)),
-                ..
-            }
-            | Node::Iterated { body, from, to, .. } => vec![body, from, to],
-            Node::Piecewise(pieces) => pieces
-                .iter_mut()
-                .flat_map(|(value, when)| [value, when])
-                .collect(),
-            Node::Chain(first, links) => std::iter::once(first)
-                .chain(links.iter_mut().map(|(_, next)| next))
-                .collect(),
-        }
-    }
-
-    /// This node with each direct subtree replaced, in the order of [`Self::children`].
-    pub fn try_map<E>(&self, mut change: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
-        let old = self.children();
-        let new = old
-            .iter()
-            .map(|child| change(child))
-            .collect::<Result<Vec<_>, E>>()?;
-        if old
-            .iter()
-            .zip(&new)
-            .all(|(a, b)| a.identity() == b.identity())
-        {
-            return Ok(self.clone());
-        }
-        let mut node = self.node().clone();
-        for (slot, child) in Self::children_mut(&mut node).into_iter().zip(new) {
-            *slot = child;
-        }
-        Ok(Self::new(node, self.span))
-    }
-
-    pub fn map(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
-        let Ok(changed) = self.try_map(|child| Ok::<_, Infallible>(change(child)));
-        changed
-    }
-
-    /// Visits every distinct node once, parents first.
-    pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
-        let mut seen = BTreeSet::new();
-        let mut pending = vec![self];
-        while let Some(next) = pending.pop() {
-            if !next.is_shared() || seen.insert(next.identity()) {
-                visit(next);
-                pending.extend(next.children().into_iter().rev());
-            }
-        }
-    }
-
-    /// Whether any node, this one included, passes `test`.
-    pub fn any(&self, mut test: impl FnMut(&Node) -> bool) -> bool {
-        let mut found = false;
-        self.walk(|syntax| found = found || test(syntax.node()));
-        found
-    }
-
-    /// The variable that this node binds, and in how many of its first children.
-    pub fn binder(&self) -> Option<(&Name, usize)> {
-        match self.node() {
-            Node::Integral {
-                var,
-                bounds: Some(_),
-                ..
-            }
-            | Node::Limit { var, .. }
-            | Node::Iterated { var, .. }
-            | Node::RootOf { var, .. } => Some((var, 1)),
-            Node::RootSum { var, .. } => Some((var, 2)),
-            _ => None,
-        }
-    }
-
-    /// The free variables, sorted.
-    pub fn variables(&self) -> BTreeSet<Name> {
-        let mut found = BTreeSet::new();
-        let mut seen = BTreeSet::new();
-        let mut pending = vec![self];
-        while let Some(next) = pending.pop() {
-            if next.is_shared() && !seen.insert(next.identity()) {
-                continue;
-            }
-            if let Node::Variable(var)
-            | Node::Derivative { var, .. }
-            | Node::Integral {
-                var, bounds: None, ..
-            } = next.node()
-            {
-                found.insert(var.clone());
-            }
-            let mut children = next.children();
-            if let Some((bound, count)) = next.binder() {
-                for child in children.drain(..count) {
-                    found.extend(child.variables().into_iter().filter(|name| name != bound));
-                }
-            }
-            pending.extend(children);
-        }
-        found
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use veracas_numeric::literal::rational_of;
-use veracas_numeric::{Effort, Field, Outcome, Rational, Tape, Value};
+use veracas_numeric::{Budget, Effort, Field, Outcome, Rational, Tape, Value};
 use veracas_parser::{Name, Syntax};
 
 use crate::answer::Refusal;
@@ -16,35 +16,39 @@ const MOST_CANCELLATION: usize = 1 << 15;
 
 pub(crate) type Values = BTreeMap<Name, Syntax>;
 
+/// `None` if one of the constants has no value.
+pub(crate) fn point_of(constants: &[Syntax], effort: Effort, budget: &Budget) -> Result<Option<Vec<Value>>, Refusal> {
+    let evaluation = Tape::compile(constants, &[], budget)?.evaluate(&[], Field::Complex, effort, budget)?;
+    let number = |outcome| match outcome {
+        Outcome::Number(value) => Some(value),
+        _ => None,
+    };
+    Ok(evaluation.outcomes.into_iter().map(number).collect())
+}
+
 /// Raises the precision from `bits` until `is_enough`, or until more would not help.
 fn refined(
     syntax: &Syntax,
     values: &Values,
     bits: usize,
     setting: &Setting,
-    is_enough: impl Fn(&Outcome) -> bool,
+    mut is_enough: impl FnMut(&Outcome) -> bool,
 ) -> Result<Outcome, Refusal> {
     let budget = setting.budget;
     let (names, constants): (Vec<Name>, Vec<Syntax>) = values.clone().into_iter().unzip();
-    let (place, tape) = (
-        Tape::compile(&constants, &[], budget)?,
-        Tape::compile(std::slice::from_ref(syntax), &names, budget)?,
-    );
+    let rationals: Option<Vec<Value>> = constants.iter().map(|at| rational_of(at).map(Value::from)).collect();
+    let tape = Tape::compile(std::slice::from_ref(syntax), &names, budget)?;
     let (mut extra, mut exactness) = (32, false);
     loop {
         let effort = Effort {
             bits: bits + extra,
             exactness,
         };
-        let point = place
-            .evaluate(&[], Field::Complex, effort, budget)?
-            .outcomes
-            .into_iter()
-            .map(|outcome| match outcome {
-                Outcome::Number(value) => Some(value),
-                _ => None,
-            });
-        let Some(point) = point.collect::<Option<Vec<_>>>() else {
+        let point = match &rationals {
+            None => point_of(&constants, effort, budget)?,
+            known => known.clone(),
+        };
+        let Some(point) = point else {
             return Ok(Outcome::Unknown);
         };
         let mut evaluation = tape.evaluate(&point, setting.field, effort, budget)?;
@@ -173,14 +177,15 @@ pub(crate) fn decimal_at(
     setting: &Setting,
 ) -> Result<Option<String>, Refusal> {
     let bits = (digits as f64 * std::f64::consts::LOG2_10) as usize + 16;
-    match refined(
-        syntax,
-        values,
-        bits,
-        setting,
-        |outcome| matches!(outcome, Outcome::Number(value) if value.decimal(digits).is_some()),
-    )? {
-        Outcome::Number(value) => Ok(value.decimal(digits)),
+    let mut text = None;
+    let is_enough = |outcome: &Outcome| {
+        if let Outcome::Number(value) = outcome {
+            text = value.decimal(digits);
+        }
+        text.is_some()
+    };
+    match refined(syntax, values, bits, setting, is_enough)? {
+        Outcome::Number(value) => Ok(text.or_else(|| value.decimal(digits))),
         Outcome::NotReal if setting.field == Field::Real => {
             decimal_at(syntax, values, digits, &setting.over(Field::Complex))
         }

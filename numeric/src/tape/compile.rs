@@ -1,5 +1,7 @@
 //! From a syntax tree to steps: the terms that have a number as their value.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 use veracas_parser::{Constant, Function, Name, Node, Number, Syntax};
@@ -22,9 +24,9 @@ pub(super) struct Compiler<'a> {
     pub budget: &'a Budget,
     /// The derivative of a step by a variable's step; `None` if it is identically zero.
     pub derivatives: FxHashMap<(Slot, Slot), Option<Slot>>,
-    pub formulas: FxHashMap<&'static str, Syntax>,
     names: FxHashMap<Name, Slot>,
     depth: u32,
+    visits: u32,
     /// The shared nodes already compiled under the present names.
     shared: FxHashMap<usize, Slot>,
 }
@@ -32,7 +34,7 @@ pub(super) struct Compiler<'a> {
 impl Tape {
     /// Compiles numbers and formulas in the variables `vars`, which a point gives in that order.
     pub fn compile(roots: &[Syntax], vars: &[Name], budget: &Budget) -> Result<Self, CompileError> {
-        let mut program = Program::default();
+        let mut program = Program::with_capacity(64);
         let names = vars
             .iter()
             .enumerate()
@@ -42,9 +44,9 @@ impl Tape {
             program,
             budget,
             derivatives: FxHashMap::default(),
-            formulas: FxHashMap::default(),
             names,
             depth: 0,
+            visits: 0,
             shared: FxHashMap::default(),
         };
         let roots = roots
@@ -56,7 +58,18 @@ impl Tape {
             steps: compiler.program.steps,
             schedule,
             roots,
+            floats: OnceLock::new(),
         })
+    }
+}
+
+/// Whether writing out its value may take long.
+fn is_long_literal(syntax: &Syntax) -> bool {
+    match syntax.node() {
+        Node::Number(number) => number.digits.len() > 100 || number.exponent.unsigned_abs() > 100,
+        Node::Negate(inner) => is_long_literal(inner),
+        Node::Product(factors) => factors.len() == 2 && factors.iter().any(|factor| matches!(factor.value.node(), Node::Number(_)) && is_long_literal(&factor.value)),
+        _ => false,
     }
 }
 
@@ -66,7 +79,10 @@ impl Compiler<'_> {
         if shared && let Some(&slot) = self.shared.get(&syntax.identity()) {
             return Ok(slot);
         }
-        self.budget.poll()?;
+        self.visits = self.visits.wrapping_add(1);
+        if self.visits.is_multiple_of(32) || is_long_literal(syntax) {
+            self.budget.poll()?;
+        }
         let slot = if syntax.is_formula() {
             self.formula(syntax)?
         } else {

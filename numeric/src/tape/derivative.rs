@@ -5,6 +5,9 @@
 //!
 //! Reference: Griewank and Walther, "Evaluating Derivatives" (2008), chapters 3 and 13.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 use veracas_parser::{Function, Name, NumberSet, Relation, Syntax};
@@ -340,12 +343,13 @@ impl Compiler<'_> {
 
     /// Compiles one of the rules' formulas.
     fn instance(&mut self, text: &'static str, names: &[(Name, Slot)], whole: &Syntax) -> Compiled {
-        let formula = match self.formulas.get(text) {
-            Some(formula) => formula.clone(),
-            None => veracas_parser::parse(text)
-                .or_else(|_| unsupported(format!("the rule {text}"), whole))?,
+        thread_local! {
+            static PARSED: RefCell<FxHashMap<&'static str, Option<Syntax>>> = RefCell::default();
+        }
+        let parse = || veracas_parser::parse(text).ok();
+        let Some(formula) = PARSED.with_borrow_mut(|all| all.entry(text).or_insert_with(parse).clone()) else {
+            return unsupported(format!("the rule {text}"), whole);
         };
-        self.formulas.insert(text, formula.clone());
         self.with_names(names, |inner| inner.number(&formula))
     }
 }

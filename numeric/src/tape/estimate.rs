@@ -10,7 +10,7 @@ use super::program::{Loop, LoopKind, Place, Slot, Step};
 use super::roots::KnownRoots;
 use super::{Effort, Outcome, Tape};
 use crate::calculator::{Calculator, Computed};
-use crate::{Ball, Budget, Field, Value};
+use crate::{Ball, Budget, Field, Value, literal};
 
 const MAX_ROUNDS: f64 = 1e5;
 const ROUGH: Effort = Effort {
@@ -30,16 +30,79 @@ impl Tape {
     /// Replaces `out` by a value for each root: NaN where it is undefined or not real, and 1 or 0
     /// for a formula.
     pub fn estimate(&self, point: &[f64], out: &mut Vec<f64>) {
-        let mut run = Estimate {
-            tape: self,
-            point,
-            values: vec![f64::NAN; self.steps.len()],
-            rounds_left: MAX_ROUNDS,
-            known_roots: KnownRoots::default(),
-        };
+        let mut run = Estimate::new(self, point);
         run.all(&self.schedule);
         out.clear();
         out.extend(self.roots.iter().map(|&root| run.values[root]));
+    }
+
+    /// Estimates at `point`, and then at points that differ from it in one coordinate.
+    pub fn variation(&self, point: &[f64]) -> Variation<'_> {
+        let mut run = Estimate::new(self, point);
+        run.all(&self.schedule);
+        Variation {
+            tape: self,
+            point: point.to_vec(),
+            base: run.values.clone(),
+            values: run.values,
+            varied: None,
+            dependents: Vec::new(),
+        }
+    }
+}
+
+/// Repeats only the steps that read the coordinate which is varied.
+pub struct Variation<'a> {
+    tape: &'a Tape,
+    point: Vec<f64>,
+    base: Vec<f64>,
+    values: Vec<f64>,
+    varied: Option<usize>,
+    dependents: Vec<Slot>,
+}
+
+impl Variation<'_> {
+    /// The estimate of a root at the point itself.
+    pub fn base(&self, root: usize) -> f64 {
+        self.base[self.tape.roots[root]]
+    }
+
+    /// The estimates of the first `N` roots, with one coordinate changed.
+    pub fn with<const N: usize>(&mut self, index: usize, value: f64) -> [f64; N] {
+        if self.varied.replace(index) != Some(index) {
+            self.values.copy_from_slice(&self.base);
+            self.find_dependents(index);
+        }
+        let own = std::mem::replace(&mut self.point[index], value);
+        let mut run = Estimate::on(self.tape, &self.point, std::mem::take(&mut self.values));
+        run.all(&self.dependents);
+        self.values = run.values;
+        self.point[index] = own;
+        std::array::from_fn(|root| self.values[self.tape.roots[root]])
+    }
+
+    fn find_dependents(&mut self, index: usize) {
+        let mut depends = Vec::with_capacity(self.tape.steps.len());
+        for step in &self.tape.steps {
+            let reads = |slot: &Slot| depends[*slot];
+            depends.push(match step {
+                Step::Input(input) => *input == index,
+                Step::Rational(_) => false,
+                Step::Mul(a, b) | Step::Div(a, b) | Step::Pow(a, b) => reads(a) || reads(b),
+                _ => step.operands().iter().any(reads),
+            });
+        }
+        self.dependents.clear();
+        self.dependents.extend(self.tape.schedule.iter().filter(|slot| depends[**slot]));
+    }
+}
+
+fn power(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        0.5 => base.sqrt(),
+        2.0 => base * base,
+        3.0 => base * base * base,
+        _ => base.powf(exponent),
     }
 }
 
@@ -136,7 +199,26 @@ fn on_balls(compute: impl FnOnce(Calculator) -> Option<Computed>) -> f64 {
     }
 }
 
-impl Estimate<'_> {
+impl<'a> Estimate<'a> {
+    fn new(tape: &'a Tape, point: &'a [f64]) -> Self {
+        let float = |step: &Step| match step {
+            Step::Rational(value) => literal::float_of(value),
+            _ => f64::NAN,
+        };
+        let floats = tape.floats.get_or_init(|| tape.steps.iter().map(float).collect());
+        Self::on(tape, point, floats.clone())
+    }
+
+    fn on(tape: &'a Tape, point: &'a [f64], values: Vec<f64>) -> Self {
+        Self {
+            tape,
+            point,
+            values,
+            rounds_left: MAX_ROUNDS,
+            known_roots: KnownRoots::default(),
+        }
+    }
+
     fn all(&mut self, schedule: &[Slot]) {
         for &slot in schedule {
             self.values[slot] = self.step(slot);
@@ -154,7 +236,7 @@ impl Estimate<'_> {
         };
         let truth = |slots: &[Slot], truth: bool| unless_nan(slots, truth.into());
         match &self.tape.steps[slot] {
-            Step::Rational(value) => value.to_f64_fast(),
+            Step::Rational(_) => at(&slot),
             Step::Constant(Constant::Pi) => PI,
             Step::Constant(Constant::E) => E,
             Step::Constant(Constant::EulerGamma) => 0.577_215_664_901_532_9,
@@ -169,7 +251,7 @@ impl Estimate<'_> {
             Step::Mul(a, b) => at(a) * at(b),
             Step::Div(a, b) => quotient(at(a), at(b)),
             Step::Pow(a, b) if at(a) == 0.0 && at(b) < 0.0 => f64::NAN,
-            Step::Pow(a, b) => unless_nan(&[*a, *b], at(a).powf(at(b))),
+            Step::Pow(a, b) => unless_nan(&[*a, *b], power(at(a), at(b))),
             Step::Call(_, slots) if slots.iter().map(at).any(f64::is_nan) => f64::NAN,
             Step::Call(function, slots) => {
                 let args: SmallVec<[f64; 4]> = slots.iter().map(at).collect();

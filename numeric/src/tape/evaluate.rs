@@ -112,8 +112,12 @@ impl<'a> Run<'a> {
     }
 
     pub fn all(&mut self, schedule: &[Slot]) -> Result<(), Exhausted> {
-        for &slot in schedule {
-            self.calculator.budget.poll()?;
+        let Effort { bits, exactness } = self.calculator.effort;
+        for (count, &slot) in schedule.iter().enumerate() {
+            // Reading the clock takes about as long as a product of short numbers.
+            if count % 8 == 0 || bits > 1024 || exactness || matches!(self.steps[slot], Step::Call(..)) {
+                self.calculator.budget.poll()?;
+            }
             self.outcomes[slot] = match self.step(slot) {
                 Ok(_) if self.analytic && !self.is_analytic(&self.steps[slot]) => Outcome::Unknown,
                 Ok(outcome) => outcome,

@@ -15,9 +15,12 @@ mod slopes;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 use veracas_parser::Span;
 
 use crate::{Exhausted, Value};
+pub use estimate::Variation;
 use program::{Slot, Step};
 
 /// How hard an evaluation tries.
@@ -68,6 +71,8 @@ pub struct Tape {
     /// The steps outside every loop that some root needs, in order.
     schedule: Vec<Slot>,
     roots: Vec<Slot>,
+    /// The floats of the steps that are rationals.
+    floats: OnceLock<Vec<f64>>,
 }
 
 impl Tape {

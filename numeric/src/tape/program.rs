@@ -1,6 +1,6 @@
 //! The steps of a tape, and the builder that shares equal ones.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use veracas_parser::{Constant, Function, NumberSet, Relation};
 
@@ -131,7 +131,6 @@ impl Step {
 /// Loops nest at most this deep, so that a set of depths is one word.
 pub(super) const MAX_DEPTH: u32 = u64::BITS;
 
-#[derive(Default)]
 pub(super) struct Program {
     pub steps: Vec<Step>,
     /// For each step, the depths of the loop variables that it reads.
@@ -140,6 +139,14 @@ pub(super) struct Program {
 }
 
 impl Program {
+    pub fn with_capacity(steps: usize) -> Self {
+        Self {
+            steps: Vec::with_capacity(steps),
+            depths: Vec::with_capacity(steps),
+            known: FxHashMap::with_capacity_and_hasher(steps, FxBuildHasher),
+        }
+    }
+
     pub fn push(&mut self, step: Step) -> Slot {
         if let Some(&slot) = self.known.get(&step) {
             return slot;
@@ -243,6 +250,9 @@ impl Program {
 
     /// The steps under `roots` whose innermost loop variable is the one bit of `depth`, or none.
     pub fn schedule(&self, roots: &[Slot], depth: u64) -> Vec<Slot> {
+        if depth == 0 {
+            return self.outer_schedule(roots);
+        }
         let mut seen = FxHashSet::default();
         let (mut pending, mut order) = (roots.to_vec(), Vec::new());
         while let Some(slot) = pending.pop() {
@@ -254,6 +264,19 @@ impl Program {
             }
         }
         order.sort_unstable();
+        order
+    }
+
+    fn outer_schedule(&self, roots: &[Slot]) -> Vec<Slot> {
+        let mut is_needed = vec![false; self.steps.len()];
+        roots.iter().for_each(|&root| is_needed[root] = true);
+        for (slot, step) in self.steps.iter().enumerate().rev() {
+            if is_needed[slot] {
+                step.operands().iter().for_each(|&operand| is_needed[operand] = true);
+            }
+        }
+        let mut order = Vec::with_capacity(self.steps.len());
+        order.extend((0..self.steps.len()).filter(|&slot| is_needed[slot] && self.depths[slot] == 0));
         order
     }
 }

@@ -15,11 +15,11 @@ impl Value {
         let (re, im) = self.parts();
         let text = |part: &Self, other: &Self| {
             let ball = part.enclose(bits).re;
-            let unseen = other
-                .enclose(64)
-                .abs_lower()
-                .scaled(-(digits as i128 * 7 + 64));
             if ball.contains_zero() {
+                let unseen = other
+                    .enclose(64)
+                    .abs_lower()
+                    .scaled(-(digits as i128 * 7 + 64));
                 return (ball.abs_upper() <= unseen).then_some(None);
             }
             real_text(&ball, part.as_rational(), digits).map(Some)
@@ -46,9 +46,15 @@ fn power_of_ten(exponent: i128, bits: usize) -> Ball {
 
 /// The digits as an integer, and the power of ten of the first.
 fn significand(size: &Ball, digits: usize) -> Option<(Integer, i128)> {
-    let rough =
-        Ball::from_magnitude(size.abs_lower(), 192).log() / Ball::from_integer(10, 192).log();
-    let below = i128::try_from(rough.nearest_integer()?).ok()? - 1;
+    let log2 = size.abs_lower().log2();
+    let nearest = if log2.abs() < 1e12 {
+        (log2 * std::f64::consts::LOG10_2).round() as i128
+    } else {
+        let rough =
+            Ball::from_magnitude(size.abs_lower(), 192).log() / Ball::from_integer(10, 192).log();
+        i128::try_from(rough.nearest_integer()?).ok()?
+    };
+    let below = nearest - 1;
     let limit = Integer::from(10).pow(digits);
     for exponent in below..below + 3 {
         let shifted = size * power_of_ten(digits as i128 - 1 - exponent, size.bits());

@@ -244,13 +244,21 @@ impl Value {
 
     /// The real and imaginary parts, roughly.
     pub fn approx(&self) -> (f64, f64) {
+        match &self.0 {
+            Form::Rational(value) if height(value) < 100 => return (crate::literal::float_of(value), 0.0),
+            Form::Ball(ball, _) => return (ball.re.to_f64(), ball.im.to_f64()),
+            _ => {}
+        }
         let ball = self.enclose(80);
         (ball.re.to_f64(), ball.im.to_f64())
     }
 
     /// An upper bound on `log2` of the absolute value, apart from the rounding of an `f64`.
     pub fn log2_upper(&self) -> f64 {
-        self.enclose(48).abs_upper().log2()
+        match &self.0 {
+            Form::Ball(ball, _) => ball.abs_upper().log2(),
+            _ => self.enclose(48).abs_upper().log2(),
+        }
     }
 
     /// `log2` of the radius; minus infinity for an exact value.

@@ -172,7 +172,7 @@ impl Coordinate {
 }
 
 pub(crate) fn float(value: &Rational) -> f64 {
-    value.to_f64().value()
+    veracas_numeric::literal::float_of(value)
 }
 
 pub(crate) fn exactly(value: f64) -> Option<Rational> {

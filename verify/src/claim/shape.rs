@@ -52,12 +52,15 @@ pub(crate) fn rewrite(syntax: &Syntax, change: &mut dyn FnMut(Syntax) -> Syntax)
         change: &mut dyn FnMut(Syntax) -> Syntax,
         done: &mut FxHashMap<usize, Syntax>,
     ) -> Syntax {
-        if let Some(known) = done.get(&syntax.identity()) {
+        let is_shared = syntax.is_shared();
+        if is_shared && let Some(known) = done.get(&syntax.identity()) {
             return known.clone();
         }
         let inner = syntax.map(|child| visit(child, change, done));
         let changed = change(inner);
-        done.insert(syntax.identity(), changed.clone());
+        if is_shared {
+            done.insert(syntax.identity(), changed.clone());
+        }
         changed
     }
     visit(syntax, change, &mut FxHashMap::default())

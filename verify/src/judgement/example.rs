@@ -50,10 +50,12 @@ impl Counterexample {
         setting: &Setting,
     ) -> Result<(Self, usize), Refusal> {
         let [left, right] = sides.map(|side| witness.restate(side, call.budget));
-        let shared = shared_digits(&left, &right, witness, setting)?;
+        let outcomes = [outcome(&left, witness, setting)?, outcome(&right, witness, setting)?];
+        let shared = shared_digits(&left, &right, &outcomes, witness, setting)?;
+        let [left_outcome, right_outcome] = outcomes;
         let digits = call.options.digits().max((shared + 4).min(MOST_DIGITS));
-        let (left, left_decimal) = value(&left, witness, digits, call, setting)?;
-        let (right, right_decimal) = value(&right, witness, digits, call, setting)?;
+        let (left, left_decimal) = value(&left, left_outcome, witness, digits, call, setting)?;
+        let (right, right_decimal) = value(&right, right_outcome, witness, digits, call, setting)?;
         Ok((
             Self {
                 left_decimal,
@@ -122,28 +124,33 @@ fn outcome(side: &Syntax, witness: &Witness, setting: &Setting) -> Result<Outcom
 fn shared_digits(
     left: &Syntax,
     right: &Syntax,
+    outcomes: &[Outcome; 2],
     witness: &Witness,
     setting: &Setting,
 ) -> Result<usize, Refusal> {
-    if !is_scalar(left) || !is_scalar(right) {
+    let Outcome::Number(side) = &outcomes[0] else {
+        return Ok(0);
+    };
+    if !is_scalar(right) {
         return Ok(0);
     }
-    Ok(
-        match (
-            outcome(left, witness, setting)?,
-            outcome(&difference(left, right), witness, setting)?,
-        ) {
-            (Outcome::Number(side), Outcome::Number(gap)) if gap.is_zero() == Some(false) => {
-                ((side.log2_upper() - gap.log2_upper()) * std::f64::consts::LOG10_2).min(1e9)
-                    as usize
-            }
-            _ => 0,
+    let rough = match &outcomes[1] {
+        Outcome::Number(other) => Some(side.enclose(128) - other.enclose(128)),
+        _ => None,
+    };
+    let gap = match rough.filter(|gap| gap.radius().scaled(16) < gap.abs_lower()) {
+        Some(gap) => gap.abs_upper().log2(),
+        None => match outcome(&difference(left, right), witness, setting)? {
+            Outcome::Number(gap) if gap.is_zero() == Some(false) => gap.log2_upper(),
+            _ => return Ok(0),
         },
-    )
+    };
+    Ok(((side.log2_upper() - gap) * std::f64::consts::LOG10_2).min(1e9) as usize)
 }
 
 fn value(
     side: &Syntax,
+    outcome: Outcome,
     witness: &Witness,
     digits: usize,
     call: &Call,
@@ -155,7 +162,7 @@ fn value(
     {
         return Ok((call.print(side), None));
     }
-    let number = match outcome(side, witness, setting)? {
+    let number = match outcome {
         Outcome::Number(number) => number,
         Outcome::Undefined => return Ok(("undefined".into(), None)),
         Outcome::NotReal => return Ok(("not real".into(), None)),
@@ -167,7 +174,11 @@ fn value(
     if let Some(integer) = rational.filter(|value| value.is_int()) {
         return Ok((integer.to_string(), None));
     }
-    let Some(decimal) = number::decimal_at(side, &witness.values, digits, setting)? else {
+    let decimal = match number.decimal(digits) {
+        None => number::decimal_at(side, &witness.values, digits, setting)?,
+        found => found,
+    };
+    let Some(decimal) = decimal else {
         return Ok((written(), None));
     };
     let exact = match rational {
@@ -183,11 +194,8 @@ fn value(
     if let Some(exact) = exact {
         let text = call.print(&exact);
         if text.len() <= LONGEST_EXACT
-            && number::decimal(&exact, digits, setting)
-                .ok()
-                .flatten()
-                .as_ref()
-                == Some(&decimal)
+            && (rational.is_some()
+                || number::decimal(&exact, digits, setting).ok().flatten().as_ref() == Some(&decimal))
         {
             return Ok((text, Some(decimal)));
         }

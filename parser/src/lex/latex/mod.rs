@@ -229,6 +229,9 @@ impl<'a> Lexer<'a> {
         if first.is_ascii_digit() && self.number_in_base()? {
             return Ok(());
         }
+        if self.common_piece(is_argument)? {
+            return Ok(());
+        }
         let pair = Grammar::parse(Rule::piece, rest)
             .ok()
             .and_then(|mut pairs| pairs.next());
@@ -253,6 +256,47 @@ impl<'a> Lexer<'a> {
             _ => self.symbol(written)?,
         }
         Ok(())
+    }
+
+    /// Reads the pieces that no longer rule of the grammar can begin with. Starting the grammar
+    /// takes several times as long as they do.
+    fn common_piece(&mut self, is_argument: bool) -> Fallible<bool> {
+        let rest = self.rest();
+        let run = |text: &str, test: fn(&u8) -> bool| text.bytes().take_while(test).count();
+        let mut take = |length: usize| {
+            self.at += length;
+            &rest[..length]
+        };
+        match rest.as_bytes() {
+            [b'\\', letter, ..] if letter.is_ascii_alphabetic() => {
+                let written = take(1 + run(&rest[1..], u8::is_ascii_alphabetic));
+                self.command(&written[1..], is_argument)?;
+            }
+            [letter, ..] if letter.is_ascii_alphabetic() => {
+                let written = take(run(rest, u8::is_ascii_alphabetic));
+                self.letters(written)?;
+            }
+            [b'0'..=b'9', ..] => {
+                let length = run(rest, u8::is_ascii_digit);
+                let after = rest[length..].trim_start_matches(' ');
+                let goes_on = after.starts_with(['.', ',', '{', 'e'])
+                    || ["\\,", "\\overline", "\\bar", "\\dot"].iter().any(|mark| after.starts_with(mark));
+                if goes_on {
+                    return Ok(false);
+                }
+                let value = numbers::literal(take(length), "");
+                self.push(Kind::Value(value));
+            }
+            [b'{', b'}', ..] | [b'-' | b'=', b'>' | b'=', ..] => return Ok(false),
+            [b'^', b'0'..=b'9' | b'a'..=b'z', ..]
+            | [b'^', b'{', b'0'..=b'9' | b'a'..=b'z' | b'-', ..]
+            | [b'{' | b'}' | b'(' | b')' | b'+' | b'-' | b'=' | b'&' | b'/' | b'_' | b'\n', ..] => {
+                let written = take(1);
+                self.symbol(written)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     fn open_brace(&mut self, bracket: Bracket, is_index: bool) {

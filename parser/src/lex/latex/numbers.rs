@@ -7,7 +7,7 @@ use crate::fault::{Fallible, fault};
 use crate::lex::{Kind, decimal};
 use crate::{Node, Syntax};
 
-fn literal(whole: &str, fraction: &str) -> Syntax {
+pub(super) fn literal(whole: &str, fraction: &str) -> Syntax {
     let whole = if whole.is_empty() { "0" } else { whole };
     Node::Number(decimal(whole, fraction, 0)).into()
 }

@@ -8,6 +8,9 @@ use crate::claim::point::{Coordinate, Point, floats, guesses, moved, simplest_ne
 use crate::claim::probe::{Depth, Finding, Guess};
 use crate::claim::problem::Variable;
 
+/// The complexity of -3.
+const SMALLEST: usize = 5;
+
 impl Search<'_, '_, '_> {
     pub fn simplest(&mut self, mut failure: Failure) -> Result<Failure, Exhausted> {
         let variables = &self.problem.variables;
@@ -38,7 +41,10 @@ impl Search<'_, '_, '_> {
                 if spare == 0 {
                     return Ok(failure);
                 }
-                for value in simpler(variable, &failure.point[index]) {
+                let now = failure.point[index].clone();
+                // The values that take some work to list are seldom needed.
+                let later = std::iter::once_with(|| simpler(variable, &now)).flatten();
+                for value in smallest(variable, &now).into_iter().chain(later.filter(|value| value.complexity() > SMALLEST)) {
                     let point = moved(&failure.point, index, value);
                     if self.try_instead(&mut failure, point, &mut spare)? {
                         break;
@@ -85,8 +91,19 @@ impl Search<'_, '_, '_> {
     }
 }
 
+/// The integers from -3 to 3 that are simpler than `now`, the simplest first.
+fn smallest(variable: &Variable, now: &Coordinate) -> Vec<Coordinate> {
+    let mut values = simple_values(variable);
+    values.retain(|value| value.complexity() < now.complexity().min(SMALLEST + 1));
+    values.sort_by_key(Coordinate::complexity);
+    values
+}
+
 /// Values simpler than `now`, the simplest first.
 fn simpler(variable: &Variable, now: &Coordinate) -> Vec<Coordinate> {
+    if now.complexity() <= SMALLEST + 1 {
+        return Vec::new();
+    }
     let mut values = simple_values(variable);
     values.extend((4..=10).flat_map(|size| [size.into(), (-size).into()]));
     let value = now.approx();

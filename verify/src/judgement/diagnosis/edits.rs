@@ -6,13 +6,15 @@
 use std::collections::BTreeMap;
 
 use veracas_numeric::literal::{rational_of, syntax_of};
-use veracas_numeric::{Effort, Field, Outcome, Rational, Tape, Value};
+use veracas_numeric::{Effort, Integer, Rational, Tape, Value};
 use veracas_parser::{Function, Name, Node, Number, Syntax};
 
+use super::meter::Meter;
+use super::without_ones;
 use crate::answer::Refusal;
-use crate::claim::point::{exactly, float, simplest_near};
-use crate::number::Values;
+use crate::number::{Values, point_of};
 use crate::setting::Setting;
+use crate::text::size;
 
 const MOST_SITES: usize = 160;
 /// In steps of a tape of floats.
@@ -39,6 +41,12 @@ pub(super) struct Edit {
 impl Edit {
     pub fn apply(&self, side: &Syntax) -> Syntax {
         replaced(side, &self.path, &self.to)
+    }
+
+    /// Whether it is a sign or a digit. Nobody writes `1*x`, so there the digit is not what slipped.
+    pub fn is_small(&self, side: &Syntax) -> bool {
+        self.slip < Slip::Number
+            && size(&without_ones(&self.apply(side))) + 1 >= size(&without_ones(side))
     }
 
     /// The innermost term around the change, before and after; and what it is a term of.
@@ -124,7 +132,7 @@ fn with_knobs(syntax: &Syntax, is_term: bool, path: &mut Path, sites: &mut Vec<S
     let sign = (is_term || matches!(syntax.node(), Node::Negate(_)))
         .then(|| site(None, Rational::ONE, sites, path));
     let inner = match (syntax.node(), rational_of(syntax)) {
-        (Node::Number(number), Some(value)) => site(Some(number.clone()), value, sites, path),
+        (Node::Number(number), Some(value)) if number.exponent.unsigned_abs() < 1000 => site(Some(number.clone()), value, sites, path),
         (Node::Power(base, exponent), _) if base.any(|node| matches!(node, Node::List(_))) => {
             path.push(0);
             let base = with_knobs(base, false, path, sites);
@@ -150,102 +158,6 @@ fn with_knobs(syntax: &Syntax, is_term: bool, path: &mut Path, sites: &mut Vec<S
         }
     };
     sign.map_or(inner.clone(), |sign| sign * inner)
-}
-
-/// The gap at some points, as a function of the knobs.
-struct Meter<'m> {
-    tape: Tape,
-    points: Vec<Vec<Value>>,
-    knobs: Vec<Rational>,
-    setting: &'m Setting<'m>,
-    /// Floats give the gap as it is written, so they can stand in for balls.
-    is_float: bool,
-}
-
-impl Meter<'_> {
-    /// The gap and the size of the sides, with one knob turned.
-    fn read(&self, point: usize, knob: usize, value: &Rational) -> Option<((f64, f64), f64)> {
-        let knobs = self
-            .knobs
-            .iter()
-            .enumerate()
-            .map(|(place, own)| if place == knob { value } else { own });
-        if self.is_float {
-            let at: Vec<f64> = self.points[point]
-                .iter()
-                .map(|value| value.approx().0)
-                .chain(knobs.map(float))
-                .collect();
-            let mut values = Vec::new();
-            self.tape.estimate(&at, &mut values);
-            return values[2]
-                .is_finite()
-                .then(|| ((values[2], 0.0), values[0].abs() + values[1].abs()));
-        }
-        let at: Vec<Value> = self.points[point]
-            .iter()
-            .cloned()
-            .chain(knobs.cloned().map(Value::from))
-            .collect();
-        match &self
-            .tape
-            .evaluate(
-                &at,
-                Field::Complex,
-                Effort {
-                    bits: 128,
-                    exactness: false,
-                },
-                self.setting.budget,
-            )
-            .ok()?
-            .outcomes[..]
-        {
-            [
-                Outcome::Number(left),
-                Outcome::Number(right),
-                Outcome::Number(gap),
-            ] => Some((
-                gap.approx(),
-                left.log2_upper().max(right.log2_upper()).exp2(),
-            )),
-            _ => None,
-        }
-    }
-
-    fn closes(&self, knob: usize, value: &Rational, first_gap: f64) -> bool {
-        (0..self.points.len()).all(|point| {
-            self.read(point, knob, value)
-                .map_or(point > 0, |((re, im), size)| {
-                    let gap = re.hypot(im);
-                    gap <= 1e-9 * size.max(first_gap) && (point > 0 || gap <= 1e-3 * first_gap)
-                })
-        })
-    }
-
-    /// A short number that may close the gap, by the secant method.
-    fn solve(&self, knob: usize) -> Option<Rational> {
-        let gap = |at: f64| {
-            self.read(0, knob, &exactly(at)?)
-                .map(|((re, im), _)| re + im)
-        };
-        let (mut before, mut now) = (float(&self.knobs[knob]), float(&self.knobs[knob]) + 1.0);
-        let mut earlier_gap = gap(before)?;
-        for _ in 0..if self.is_float { 24 } else { 6 } {
-            let Some(this_gap) = gap(now).filter(|gap| *gap != 0.0 && *gap != earlier_gap) else {
-                break;
-            };
-            (before, now, earlier_gap) = (
-                now,
-                now - this_gap * (now - before) / (this_gap - earlier_gap),
-                this_gap,
-            );
-            if (now - before).abs() <= 1e-12 * now.abs() {
-                break;
-            }
-        }
-        simplest_near(now, 1e-10 * now.abs().max(1.0))
-    }
 }
 
 /// The edits of `side` after which the two trees that `compared` makes of it agree at `points`.
@@ -287,25 +199,8 @@ pub(super) fn closing_edits(
         .into_iter()
         .flatten()
         .collect::<Vec<_>>();
-    let is_real = points
-        .iter()
-        .flatten()
-        .all(|value| value.is_real() == Some(true));
-    let mut meter = Meter {
-        tape,
-        points,
-        knobs: sites.iter().map(|site| site.value.clone()).collect(),
-        setting,
-        is_float: is_real,
-    };
-    let unturned = |meter: &Meter| {
-        (!meter.points.is_empty())
-            .then(|| meter.read(0, usize::MAX, &Rational::ONE))
-            .flatten()
-            .map(|((re, im), size)| (re.hypot(im), size))
-    };
-    meter.is_float &= unturned(&meter).is_some_and(|(gap, size)| gap > 1e-8 * size);
-    let Some((first_gap, _)) = unturned(&meter) else {
+    let knobs = sites.iter().map(|site| site.value.clone()).collect();
+    let Some(mut meter) = Meter::new(&tape, points, knobs, setting.budget) else {
         return Ok(Vec::new());
     };
 
@@ -317,69 +212,58 @@ pub(super) fn closing_edits(
         )
     });
     let mut tries_left =
-        MOST_WORK / (meter.tape.size() * if meter.is_float { 1 } else { 40 } + 20_000 * slow + 100);
+        MOST_WORK / (tape.size() * if meter.is_float() { 1 } else { 40 } + 20_000 * slow + 100);
+    let mut affords = |tries| tries_left.checked_sub(tries).map(|left| tries_left = left).is_some();
     let mut edits = Vec::new();
-    for (place, site) in sites.iter().enumerate() {
-        setting.budget.poll()?;
-        let mut edit = |slip, to| {
-            edits.push(Edit {
+    // A number is solved for only where no sign or digit will do.
+    for is_solving in [false, true] {
+        for (place, site) in sites.iter().enumerate() {
+            setting.budget.poll()?;
+            let found = match (&site.number, is_solving) {
+                (None, false) => (affords(1) && meter.closes(place, &-Rational::ONE))
+                    .then(|| (Slip::Sign, negated(node_at(side, &site.path)))),
+                (Some(number), false) => {
+                    let mut typos = typos(number, &site.value);
+                    typos.truncate(if affords(typos.len()) { usize::MAX } else { 0 });
+                    let typo = typos.into_iter().find(|(value, ..)| meter.closes(place, value));
+                    typo.map(|(_, place, digit)| (Slip::Digit, with_digit(number, place, digit)))
+                }
+                (_, true) if !affords(8) => None,
+                (None, true) => {
+                    let term = node_at(side, &site.path);
+                    (meter.is_float() && !site.path.is_empty() && !term.variables().is_empty())
+                        .then(|| multiplied(term, &meter.solve(place)?))
+                        .flatten()
+                        .map(|to| (Slip::Number, to))
+                }
+                (Some(number), true) => meter
+                    .solve(place)
+                    .and_then(|value| Some((Slip::Number, spelled_like(number, &value)?))),
+            };
+            edits.extend(found.map(|(slip, to)| Edit {
                 slip,
                 path: site.path.clone(),
                 to,
-            })
-        };
-        let Some(number) = &site.number else {
-            let Some(left) = tries_left.checked_sub(4) else {
-                break;
-            };
-            tries_left = left;
-            if meter.closes(place, &-Rational::ONE, first_gap) {
-                edit(Slip::Sign, negated(node_at(side, &site.path)));
-            } else if meter.is_float
-                && let Some(times) = meter.solve(place).filter(|times| {
-                    times.is_int()
-                        && *times > Rational::ONE
-                        && meter.closes(place, times, first_gap)
-                })
-            {
-                let term = node_at(side, &site.path);
-                if !site.path.is_empty()
-                    && !term.variables().is_empty()
-                    && !term
-                        .to_string()
-                        .trim_start_matches('-')
-                        .starts_with(|letter: char| letter.is_ascii_digit())
-                {
-                    edit(
-                        Slip::Number,
-                        if let Node::Negate(inner) = term.node() {
-                            -(syntax_of(&times) * inner.clone())
-                        } else {
-                            syntax_of(&times) * term.clone()
-                        },
-                    );
-                }
-            }
-            continue;
-        };
-        let typos = typos(number);
-        let Some(left) = tries_left.checked_sub(typos.len() + 8) else {
-            continue;
-        };
-        tries_left = left;
-        if let Some(typo) = typos.into_iter().find(|typo| {
-            rational_of(typo).is_some_and(|value| meter.closes(place, &value, first_gap))
-        }) {
-            edit(Slip::Digit, typo);
-        } else if let Some(value) = meter
-            .solve(place)
-            .filter(|value| meter.closes(place, value, first_gap))
-            && let Some(to) = spelled_like(number, &value)
-        {
-            edit(Slip::Number, to);
+            }));
+        }
+        if edits.iter().any(|edit| edit.is_small(side)) {
+            break;
         }
     }
     Ok(edits)
+}
+
+/// A term that lacked a whole coefficient, with it.
+fn multiplied(term: &Syntax, times: &Rational) -> Option<Syntax> {
+    let has_coefficient = || {
+        term.to_string()
+            .trim_start_matches('-')
+            .starts_with(|letter: char| letter.is_ascii_digit())
+    };
+    (times.is_int() && *times > Rational::ONE && !has_coefficient()).then(|| match term.node() {
+        Node::Negate(inner) => -(syntax_of(times) * inner.clone()),
+        _ => syntax_of(times) * term.clone(),
+    })
 }
 
 fn values_of(
@@ -387,26 +271,11 @@ fn values_of(
     setting: &Setting,
 ) -> Result<Option<Vec<Value>>, Refusal> {
     let constants: Vec<Syntax> = point.values().cloned().collect();
-    let evaluation = Tape::compile(&constants, &[], setting.budget)?.evaluate(
-        &[],
-        Field::Complex,
-        Effort {
-            bits: 128,
-            exactness: false,
-        },
-        setting.budget,
-    )?;
-    Ok(evaluation
-        .outcomes
-        .into_iter()
-        .map(|outcome| {
-            if let Outcome::Number(value) = outcome {
-                Some(value)
-            } else {
-                None
-            }
-        })
-        .collect())
+    let effort = Effort {
+        bits: 128,
+        exactness: false,
+    };
+    point_of(&constants, effort, setting.budget)
 }
 
 fn literal(digits: &str, exponent: i64) -> Syntax {
@@ -422,16 +291,24 @@ fn literal(digits: &str, exponent: i64) -> Syntax {
     .into()
 }
 
-/// The numbers that differ in one digit.
-fn typos(number: &Number) -> Vec<Syntax> {
-    let digits = &number.digits;
-    let changes = (0..digits.len().min(12)).flat_map(|place| {
-        ('0'..='9').map(move |digit| format!("{}{digit}{}", &digits[..place], &digits[place + 1..]))
-    });
-    changes
-        .filter(|changed| changed != digits)
-        .map(|changed| literal(&changed, number.exponent))
-        .collect()
+/// The numbers that differ in one digit, each with the place and the digit.
+fn typos(number: &Number, value: &Rational) -> Vec<(Rational, usize, u8)> {
+    let digits = number.digits.as_bytes();
+    let mut found = Vec::with_capacity(9 * digits.len().min(12));
+    for (place, own) in digits.iter().enumerate().take(12) {
+        let power = number.exponent + (digits.len() - 1 - place) as i64;
+        let unit = Rational::from(10).pow(power as isize);
+        for digit in (b'0'..=b'9').filter(|digit| digit != own) {
+            let change = &unit * Integer::from(i32::from(digit) - i32::from(*own));
+            found.push((value + change, place, digit));
+        }
+    }
+    found
+}
+
+fn with_digit(number: &Number, place: usize, digit: u8) -> Syntax {
+    let (before, after) = (&number.digits[..place], &number.digits[place + 1..]);
+    literal(&format!("{before}{}{after}", char::from(digit)), number.exponent)
 }
 
 /// `value` as an integer, as a decimal if `number` is one, or as a very small fraction.

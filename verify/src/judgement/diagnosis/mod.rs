@@ -1,6 +1,7 @@
 //! Why a step broke: the smallest edit that makes it true. No repair is shown unless it is checked.
 
 mod edits;
+mod meter;
 mod relations;
 
 use veracas_engine::{Expr, simplify};
@@ -252,8 +253,7 @@ fn ranked_edits(
             &step.right
         };
         for mut edit in closing_edits(old, &compared, &points, setting)? {
-            // Nobody writes `1*x`, so there the digit is not what slipped.
-            if size(&without_ones(&edit.apply(old))) + 1 < size(&without_ones(old)) {
+            if !edit.is_small(old) {
                 edit.slip = Slip::Number;
             }
             // One slip in a middle line breaks two steps, and its repair mends both.
