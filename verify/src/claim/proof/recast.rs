@@ -1,9 +1,11 @@
 //! Equalities that follow from a claim of another shape, which the provers can take.
 
 use veracas_engine::Expr;
+use veracas_numeric::Field;
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Function, Node, Relation, Syntax};
 
+use super::residues;
 use crate::answer::Refusal;
 use crate::claim::algebra::attempt;
 use crate::claim::problem::{Kind, Problem, Variable, constant};
@@ -11,7 +13,7 @@ use crate::claim::shape::{all, comparison, rewrite};
 
 /// Problems of which any one implies this.
 pub(super) fn stronger<'a>(problem: &Problem<'a>) -> Result<Vec<Problem<'a>>, Refusal> {
-    Ok([as_bounds(problem)?, with_a_letter(problem)]
+    Ok([as_bounds(problem)?, between_squares(problem)?, with_a_letter(problem)]
         .into_iter()
         .flatten()
         .collect())
@@ -47,6 +49,48 @@ fn as_bounds<'a>(problem: &Problem<'a>) -> Result<Option<Problem<'a>>, Refusal> 
             ];
             return Ok(Some(Problem {
                 formula: all(bounds),
+                ..problem.clone()
+            }));
+        }
+    }
+    Ok(None)
+}
+
+/// `floor(a) = floor(sqrt(p))`, for a whole `p`, holds if no square separates `a^2` from `p`.
+fn between_squares<'a>(problem: &Problem<'a>) -> Result<Option<Problem<'a>>, Refusal> {
+    let Some((left, Relation::Equal, right)) =
+        comparison(&problem.formula).filter(|_| !problem.total && problem.field == Field::Real)
+    else {
+        return Ok(None);
+    };
+    let argument = |syntax: &Syntax, wanted| match syntax.node() {
+        Node::Call(function, args) if *function == wanted => Some(args[0].clone()),
+        _ => None,
+    };
+    let [Some(left), Some(right)] = [left, right].map(|side| argument(side, Function::Floor)) else {
+        return Ok(None);
+    };
+    for (value, root) in [(&left, &right), (&right, &left)] {
+        let Some(whole) = argument(root, Function::Sqrt).filter(residues::is_integer_polynomial) else {
+            continue;
+        };
+        let shifted = |offset| whole.clone() + Syntax::integer(offset);
+        let (mut low, mut high) = (0, 1);
+        while low > -4 && residues::is_never_square(&shifted(low), problem)? {
+            low -= 1;
+        }
+        while high < 5 && residues::is_never_square(&shifted(high), problem)? {
+            high += 1;
+        }
+        if high - low > 1 {
+            let square = value.clone().pow(Syntax::integer(2));
+            let formula = all(vec![
+                value.clone().compare(Relation::GreaterEqual, Syntax::integer(0)),
+                shifted(low).compare(Relation::LessEqual, square.clone()),
+                square.compare(Relation::Less, shifted(high)),
+            ]);
+            return Ok(Some(Problem {
+                formula,
                 ..problem.clone()
             }));
         }

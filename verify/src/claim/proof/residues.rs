@@ -2,13 +2,13 @@
 
 use veracas_numeric::literal::rational_of;
 use veracas_numeric::{Budget, Integer, Rational};
-use veracas_parser::{Function, Node, NumberSet, Syntax};
+use veracas_parser::{Function, Node, NumberSet, Relation, Syntax};
 
 use crate::answer::Refusal;
 use crate::claim::evidence::is_affine;
 use crate::claim::probe::{Depth, Finding, Probe};
 use crate::claim::problem::{Kind, Problem, constant};
-use crate::claim::shape::{comparison, rewrite};
+use crate::claim::shape::{all, comparison, rewrite};
 
 const MOST_CASES: u64 = 100_000;
 
@@ -132,6 +132,23 @@ pub(super) fn holds_for_powers(problem: &Problem) -> Result<bool, Refusal> {
         }
     }
     Ok(true)
+}
+
+pub(super) fn is_integer_polynomial(syntax: &Syntax) -> bool {
+    denominator(syntax) == Some(1)
+}
+
+/// Whether a polynomial in integers misses every square modulo some small number.
+pub(super) fn is_never_square(polynomial: &Syntax, problem: &Problem) -> Result<bool, Refusal> {
+    for modulus in [5, 7, 9, 16] {
+        let residue = Syntax::call(Function::Mod, [polynomial.clone(), Syntax::integer(modulus)]);
+        let misses = |root: i64| residue.clone().compare(Relation::NotEqual, Syntax::integer(root * root % modulus));
+        let formula = all((0..=modulus / 2).map(misses).collect());
+        if holds_for_each(&Problem { formula, ..problem.clone() })? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn common(a: u64, b: u64) -> Option<u64> {
