@@ -118,8 +118,9 @@ impl<'a> Bounder<'a> {
                     .plus(&Range::point(&offset)),
             );
         }
+        let negated = -expr;
         for (fact, signs) in &assumed.facts {
-            if *fact == *expr || *fact == -expr {
+            if *fact == *expr || *fact == negated {
                 range = range.meet(Range::of(if fact == expr {
                     *signs
                 } else {

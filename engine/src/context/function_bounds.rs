@@ -45,12 +45,12 @@ impl Bounder<'_> {
                 Range::of(Signs::ANY)
             }
         };
-        let (to_one, size_to_one) = (range.against(1), range.abs().against(1));
+        let (to_one, size_to_one) = (|| range.against(1), || range.abs().against(1));
         match function {
             Log if signs.is_negative() => Range::of(Signs::NON_REAL),
             Log => on(
                 signs.is_nonnegative(),
-                Range::new(None, range.plus(&Range::closed(-1, -1)).high, to_one),
+                Range::new(None, range.plus(&Range::closed(-1, -1)).high, to_one()),
             ),
             Sin => self.of_sine(x),
             Cos => self.of_sine(&(x + Expr::pi() / 2)),
@@ -63,15 +63,15 @@ impl Bounder<'_> {
                 .of_sine(&(x + Expr::pi() / 2))
                 .times(&self.of_sine(x).recip()),
             Asin => on(
-                size_to_one.is_nonpositive(),
+                size_to_one().is_nonpositive(),
                 quarter_turns(-1, 1).meet(same_sign),
             ),
-            Acos => on(size_to_one.is_nonpositive(), quarter_turns(0, 2)),
+            Acos => on(size_to_one().is_nonpositive(), quarter_turns(0, 2)),
             Acsc => on(
-                size_to_one.is_nonnegative(),
+                size_to_one().is_nonnegative(),
                 quarter_turns(-1, 1).meet(same_sign),
             ),
-            Asec => on(size_to_one.is_nonnegative(), quarter_turns(0, 2)),
+            Asec => on(size_to_one().is_nonnegative(), quarter_turns(0, 2)),
             Atan => quarter_turns(-1, 1).meet(same_sign),
             Acot if signs.is_nonnegative() => quarter_turns(0, 1).meet(positive),
             Acot => quarter_turns(-1, 1),
@@ -83,9 +83,9 @@ impl Bounder<'_> {
             Tanh | Erf => within_one().meet(same_sign),
             Coth => within_one().meet(same_sign).recip(),
             Erfc => Range::real(End::new(0, true), End::new(2, true)),
-            Acosh => on(to_one.is_nonnegative(), Range::of(Signs::NON_NEGATIVE)),
-            Atanh | ErfInv => on(size_to_one.is_nonpositive(), same_sign),
-            Acoth => on(size_to_one.is_nonnegative(), same_sign),
+            Acosh => on(to_one().is_nonnegative(), Range::of(Signs::NON_NEGATIVE)),
+            Atanh | ErfInv => on(size_to_one().is_nonpositive(), same_sign),
+            Acoth => on(size_to_one().is_nonnegative(), same_sign),
             Sign => {
                 let each = [
                     (Signs::NEGATIVE, -1),
@@ -150,8 +150,11 @@ impl Bounder<'_> {
 
     /// The sine of a real angle has one sign if the angle stays between two multiples of pi.
     fn of_sine(&mut self, angle: &Expr) -> Range {
-        let unit = Range::closed(-1, 1);
-        let turns = self.range(angle).times(&of_constant(Constant::Pi).recip());
+        let (unit, range) = (Range::closed(-1, 1), self.range(angle));
+        if range.low.is_none() || range.high.is_none() {
+            return unit;
+        }
+        let turns = range.times(&of_constant(Constant::Pi).recip());
         let Some((low, high)) = turns.low.zip(turns.high) else {
             return unit;
         };

@@ -51,9 +51,7 @@ impl End {
 
     /// A lower end that is no higher, and short.
     fn shortened(self) -> Option<Self> {
-        let bits =
-            self.value.numerator().unsigned_abs().bit_len() + self.value.denominator().bit_len();
-        if bits <= MOST_BITS {
+        if !is_long(&self.value) {
             return Some(self);
         }
         [1, 0, -1]
@@ -61,6 +59,10 @@ impl End {
             .find(|n| self.value > Rational::from(*n))
             .and_then(|n| Self::new(n, true))
     }
+}
+
+fn is_long(value: &Rational) -> bool {
+    value.numerator().bit_len() + value.denominator().bit_len() > MOST_BITS
 }
 
 fn either(a: Option<End>, b: Option<End>, pick: impl Fn(End, End) -> End) -> Option<End> {
@@ -73,6 +75,9 @@ fn either(a: Option<End>, b: Option<End>, pick: impl Fn(End, End) -> End) -> Opt
 impl Range {
     /// Makes the ends and the signs agree.
     pub fn new(low: Option<End>, high: Option<End>, signs: Signs) -> Self {
+        if low.is_none() && high.is_none() {
+            return Self::of(signs);
+        }
         let floor = |end: Option<End>, signs: Signs| {
             let implied =
                 End::new(0, !signs.may_be(Signs::ZERO)).filter(|_| !signs.may_be(Signs::NEGATIVE));
@@ -102,7 +107,17 @@ impl Range {
     }
 
     pub fn of(signs: Signs) -> Self {
-        Self::new(None, None, signs)
+        let end = |beyond: Signs| {
+            (!signs.may_be(beyond)).then(|| End {
+                value: Rational::ZERO,
+                open: !signs.may_be(Signs::ZERO),
+            })
+        };
+        Self {
+            low: end(Signs::NEGATIVE),
+            high: end(Signs::POSITIVE),
+            signs,
+        }
     }
 
     pub fn real(low: Option<End>, high: Option<End>) -> Self {
@@ -110,7 +125,45 @@ impl Range {
     }
 
     pub fn point(value: &Rational) -> Self {
-        Self::closed(value.clone(), value.clone())
+        let end = End::new(value.clone(), false);
+        match value {
+            _ if is_long(value) => Self::real(end.clone(), end),
+            _ => Self {
+                low: end.clone(),
+                high: end,
+                signs: match (value.is_zero(), value.is_negative()) {
+                    (true, _) => Signs::ZERO,
+                    (_, true) => Signs::NEGATIVE,
+                    _ => Signs::POSITIVE,
+                },
+            },
+        }
+    }
+
+    /// Whether it says no more than that the value is real.
+    fn is_line(&self) -> bool {
+        self.signs == Signs::REAL && self.low.is_none() && self.high.is_none()
+    }
+
+    /// The one real value that it allows.
+    fn only_value(&self) -> Option<&Rational> {
+        let (low, high) = (self.low.as_ref()?, self.high.as_ref()?);
+        (self.signs.is_real() && !low.open && low == high).then_some(&low.value)
+    }
+
+    /// A real range times a number that is not zero.
+    fn scaled(&self, by: &Rational) -> Self {
+        if by.is_negative() {
+            return self.negated().scaled(&-by);
+        }
+        if by.is_one() {
+            return self.clone();
+        }
+        let scale = |end: &Option<End>| {
+            end.as_ref()
+                .and_then(|end| End::new(&end.value * by, end.open))
+        };
+        Self::new(scale(&self.low), scale(&self.high), self.signs)
     }
 
     pub fn closed(low: impl Into<Rational>, high: impl Into<Rational>) -> Self {
@@ -118,6 +171,9 @@ impl Range {
     }
 
     pub fn meet(self, other: Self) -> Self {
+        if other.low.is_none() && other.high.is_none() && self.signs.is_within(other.signs) {
+            return self;
+        }
         Self::new(
             either(self.low, other.low, |a, b| {
                 std::cmp::max_by(a, b, End::cmp_low)
@@ -205,6 +261,14 @@ impl Range {
                 zero
             });
         }
+        for (range, factor) in [(self, other), (other, self)] {
+            if let Some(by) = factor.only_value().filter(|by| !by.is_zero()) {
+                return range.scaled(by);
+            }
+            if range.is_line() && factor.signs.may_be(Signs::NON_ZERO) {
+                return range.clone();
+            }
+        }
         let multiply = |a: &Option<End>, b: &Option<End>| {
             let is_zero = |end: &Option<End>| {
                 end.as_ref()
@@ -258,6 +322,13 @@ impl Range {
                 Signs::NON_ZERO
             } else {
                 Signs::ANY
+            });
+        }
+        if self.is_line() {
+            return Self::of(if count % 2 == 0 {
+                Signs::NON_NEGATIVE
+            } else {
+                Signs::REAL
             });
         }
         let raise = |half: Self| {

@@ -1,12 +1,13 @@
 //! Sums: flatten, sort, and merge like terms.
 
+use smallvec::SmallVec;
 use veracas_numeric::Rational;
 
 use super::{Expr, Kind};
 
 impl Expr {
     pub fn add(terms: impl IntoIterator<Item = Self>) -> Self {
-        let mut flat = Vec::new();
+        let mut flat = SmallVec::<[Self; 8]>::new();
         for term in terms {
             match term.symbolic_factors() {
                 _ if term.is_undefined() => return term,
@@ -19,7 +20,10 @@ impl Expr {
             }
         }
         if flat.iter().any(Self::has_infinity) {
-            return add_infinite(flat);
+            return add_infinite(flat.into_vec());
+        }
+        if flat.len() <= 1 {
+            return flat.pop().unwrap_or_else(Self::zero);
         }
         flat.sort_by(|a, b| a.symbolic_factors().cmp(b.symbolic_factors()));
         let mut merged = Vec::with_capacity(flat.len());

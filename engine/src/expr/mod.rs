@@ -25,6 +25,9 @@ use rustc_hash::FxHasher;
 use veracas_numeric::{Integer, Rational};
 use veracas_parser::{Constant, Function, Name, NumberSet, Relation};
 
+/// Integers up to this size are built once.
+const LARGEST_COMMON: usize = 8;
+
 #[derive(Clone)]
 pub struct Expr(Arc<Inner>);
 
@@ -36,6 +39,7 @@ struct Inner {
     size: u32,
     has_infinity: bool,
     has_i: bool,
+    has_binder: bool,
 }
 
 /// The order of the variants is the canonical order of expressions.
@@ -102,12 +106,15 @@ impl Expr {
         let mut size = 1u32;
         let mut has_infinity = matches!(kind, Kind::Constant(Constant::Infinity));
         let mut has_i = matches!(kind, Kind::Constant(Constant::I));
-        for child in kind.children() {
+        let mut has_binder = matches!(kind, Kind::RootOf { .. } | Kind::RootSum { .. });
+        kind.any_child(|child| {
             symbol_mask |= child.0.symbol_mask;
             size = size.saturating_add(child.0.size);
             has_infinity |= child.0.has_infinity;
             has_i |= child.0.has_i;
-        }
+            has_binder |= child.0.has_binder;
+            false
+        });
         Self(Arc::new(Inner {
             hash: hash_of(&kind),
             kind,
@@ -115,6 +122,7 @@ impl Expr {
             size,
             has_infinity,
             has_i,
+            has_binder,
         }))
     }
 
@@ -137,7 +145,21 @@ impl Expr {
     }
 
     pub fn number(value: impl Into<Rational>) -> Self {
-        Self::raw(Kind::Number(value.into()))
+        thread_local! {
+            // One table a thread, so that cores do not contend for the counts of references.
+            static COMMON: [Expr; 2 * LARGEST_COMMON + 1] = std::array::from_fn(|index| {
+                Expr::raw(Kind::Number((index as i64 - LARGEST_COMMON as i64).into()))
+            });
+        }
+        let value = value.into();
+        if value.denominator().is_one()
+            && let Ok(small) = i8::try_from(value.numerator())
+            && usize::from(small.unsigned_abs()) <= LARGEST_COMMON
+        {
+            let index = (isize::from(small) + LARGEST_COMMON as isize) as usize;
+            return COMMON.with(|table| table[index].clone());
+        }
+        Self::raw(Kind::Number(value))
     }
 
     pub fn integer(value: impl Into<Integer>) -> Self {

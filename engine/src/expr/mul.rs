@@ -1,10 +1,13 @@
 //! Products: flatten, sort, and merge powers of one base.
 
+use smallvec::SmallVec;
 use veracas_numeric::Rational;
 use veracas_numeric::integer::Signed;
 use veracas_parser::Constant;
 
 use super::{Expr, Kind, radical};
+
+type Factors = SmallVec<[Expr; 8]>;
 
 impl Expr {
     /// A number times one sum is multiplied out; no other product of sums is.
@@ -19,11 +22,12 @@ impl Expr {
     /// As [`Self::mul`], but `2*(x + 1)` stays. It is for a final answer: arithmetic undoes it.
     pub fn factored(factors: impl IntoIterator<Item = Self>) -> Self {
         let mut coefficient = Rational::ONE;
-        let (mut radicals, mut others) = (Vec::new(), Vec::new());
+        let (mut radicals, mut others) = (Vec::new(), Factors::new());
         for given in factors {
             for factor in given.factors() {
                 match factor.kind() {
                     Kind::Undefined(_) => return factor.clone(),
+                    Kind::Number(value) if coefficient.is_one() => coefficient = value.clone(),
                     Kind::Number(value) => coefficient *= value,
                     _ if radical::parts(factor).is_some() => radicals.push(factor.clone()),
                     _ => others.push(factor.clone()),
@@ -43,6 +47,7 @@ impl Expr {
             radicals = inside;
         }
         let (mut merged, settled) = merge_powers(others);
+        let is_sorted = radicals.is_empty() && !merged.iter().any(Self::has_infinity);
         merged.extend(radicals);
         if !settled {
             merged.push(coefficient.into());
@@ -52,7 +57,9 @@ impl Expr {
             merged.retain(|factor| !factor.is_plainly_positive());
             coefficient = Rational::from(if coefficient.is_negative() { -1 } else { 1 });
         }
-        merged.sort_by(|a, b| a.base().cmp(b.base()).then_with(|| a.cmp(b)));
+        if !is_sorted {
+            merged.sort_by(|a, b| a.base().cmp(b.base()).then_with(|| a.cmp(b)));
+        }
         Self::assemble(coefficient, &merged)
     }
 
@@ -65,7 +72,14 @@ impl Expr {
                 Self::factored([by.into(), self.clone()])
             }
             Kind::Add(terms) => Self::raw(Kind::Add(terms.iter().map(|t| t.scale(by)).collect())),
-            _ => Self::assemble(self.coefficient() * by, self.symbolic_factors()),
+            _ => {
+                let coefficient = match self.coefficient() {
+                    own if own.is_one() => by.clone(),
+                    own if *by == Rational::NEG_ONE => -own,
+                    own => own * by,
+                };
+                Self::assemble(coefficient, self.symbolic_factors())
+            }
         }
     }
 
@@ -85,9 +99,15 @@ impl Expr {
 }
 
 /// Adds the exponents of each base. The flag is false if a result may merge further.
-fn merge_powers(mut factors: Vec<Expr>) -> (Vec<Expr>, bool) {
+fn merge_powers(mut factors: Factors) -> (Factors, bool) {
     factors.sort_by(|a, b| a.base().cmp(b.base()));
-    let mut merged = Vec::with_capacity(factors.len());
+    if factors
+        .windows(2)
+        .all(|pair| pair[0].base() != pair[1].base())
+    {
+        return (factors, true);
+    }
+    let mut merged = Factors::new();
     let mut settled = true;
     // An infinite base is never merged, so that it cannot cancel.
     for like in factors.chunk_by(|a, b| a.base() == b.base() && !a.base().has_infinity()) {

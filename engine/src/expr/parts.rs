@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use veracas_numeric::integer::{gcd, lcm};
+use veracas_numeric::integer::{Signed, gcd, lcm};
 use veracas_numeric::{Integer, Rational};
 use veracas_parser::{Constant, Function, Name};
 
@@ -201,7 +201,7 @@ impl Expr {
                 .filter(|term| !term.is_number())
                 .min_by_key(|term| precedence(term)),
         };
-        leader.is_some_and(|term| *term.coefficient() < Rational::ZERO)
+        leader.is_some_and(|term| term.coefficient().is_negative())
     }
 
     /// Whether it is a positive constant on its face, such as `2*pi + sqrt(3)`.

@@ -11,8 +11,21 @@ use super::{Expr, Kind, symbol_bit};
 
 /// Up to this size, visiting a subexpression again is cheaper than remembering it.
 const SMALL: usize = 24;
+/// Up to this size, a search that builds nothing treats an expression as a plain tree.
+const UNSHARED: usize = 200;
 
 impl Kind {
+    /// Whether a child passes `test`. It is [`Self::children`] without the list, for the hot paths.
+    #[inline]
+    pub(super) fn any_child<'a>(&'a self, mut test: impl FnMut(&'a Expr) -> bool) -> bool {
+        match self {
+            Self::Number(_) | Self::Constant(_) | Self::Symbol(_) => false,
+            Self::Add(items) | Self::Mul(items) | Self::Call(_, items) => items.iter().any(test),
+            Self::Pow(a, b) => test(a) || test(b),
+            _ => self.children().into_iter().any(test),
+        }
+    }
+
     pub(super) fn children(&self) -> SmallVec<[&Expr; 4]> {
         match self {
             Self::Number(_)
@@ -128,10 +141,15 @@ impl Expr {
     /// Visits nodes parents first, going below those for which `enter` is true.
     /// A small subexpression that is repeated may be visited again.
     pub fn descend<'a>(&'a self, mut enter: impl FnMut(&'a Self) -> bool) {
+        fn visit<'a>(expr: &'a Expr, enter: &mut impl FnMut(&'a Expr) -> bool) -> bool {
+            enter(expr) && expr.kind().any_child(|child| visit(child, enter))
+        }
         let mut seen = FxHashSet::default();
         let mut pending: SmallVec<[&Self; 16]> = smallvec![self];
         while let Some(next) = pending.pop() {
-            if (next.size() <= SMALL || seen.insert(next)) && enter(next) {
+            if next.size() <= SMALL {
+                visit(next, &mut enter);
+            } else if seen.insert(next) && enter(next) {
                 pending.extend(next.children().into_iter().rev());
             }
         }
@@ -139,6 +157,12 @@ impl Expr {
 
     /// Whether any node, this one included, passes `test`.
     pub fn any(&self, mut test: impl FnMut(&Self) -> bool) -> bool {
+        fn visit(expr: &Expr, test: &mut impl FnMut(&Expr) -> bool) -> bool {
+            test(expr) || expr.kind().any_child(|child| visit(child, test))
+        }
+        if self.size() <= UNSHARED {
+            return visit(self, &mut test);
+        }
         let mut found = false;
         self.descend(|node| {
             found = found || test(node);
@@ -162,7 +186,20 @@ impl Expr {
 
     /// Whether `var` is free in it.
     pub fn contains(&self, var: &str) -> bool {
+        fn visit(expr: &Expr, var: &str, bit: u64) -> bool {
+            expr.0.symbol_mask & bit != 0
+                && match expr.kind() {
+                    Kind::Symbol(name) => &**name == var,
+                    kind => {
+                        expr.binder().is_none_or(|bound| &**bound != var)
+                            && kind.any_child(|child| visit(child, var, bit))
+                    }
+                }
+        }
         let bit = symbol_bit(var);
+        if self.size() <= UNSHARED {
+            return visit(self, var, bit);
+        }
         let mut found = false;
         self.descend(|node| {
             found |= node.as_symbol().is_some_and(|name| &**name == var);
@@ -179,8 +216,7 @@ impl Expr {
     /// Whether it has no free symbol and no unknown function.
     pub fn is_constant(&self) -> bool {
         self.0.symbol_mask == 0
-            || (!matches!(self.kind(), Kind::Symbol(_))
-                && self.any(|node| node.binder().is_some())
+            || (self.0.has_binder
                 && self.symbols().is_empty()
                 && !self.any(|node| matches!(node.kind(), Kind::Unknown { .. })))
     }

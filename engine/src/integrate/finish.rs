@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use veracas_numeric::Field;
 use veracas_parser::{Function, Name};
 
+use super::samples::is_seen_negative;
 use super::shapes::{as_radical, is_rational, nodes_with, partition};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use crate::simplify::{cost, is_too_big, refine};
@@ -109,7 +110,9 @@ fn real_form(
 ) -> Result<Option<Expr>, Stop> {
     let is_nonnegative = |v: &Expr| {
         Ok::<_, Stop>(
-            context.signs(v).is_nonnegative() || prove_zero(&(v.abs() - v), context)?.is_some(),
+            !is_seen_negative(v, context)?
+                && (context.signs(v).is_nonnegative()
+                    || prove_zero(&(v.abs() - v), context)?.is_some()),
         )
     };
     // `abs` is not analytic: it would spoil an answer that holds for any sign of a radicand.

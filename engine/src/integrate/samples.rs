@@ -1,10 +1,12 @@
 //! Rough values on a grid. They choose the form of an answer that is real most widely, never its value.
 
+use std::collections::BTreeSet;
+
 use veracas_numeric::{CompileError, Tape};
 use veracas_parser::Name;
 
 use super::search::Integrator;
-use crate::{Expr, Stop};
+use crate::{Context, Expr, Signs, Stop};
 
 const MAGNITUDES: [f64; 14] = [
     0.03, 0.11, 0.23, 0.37, 0.46, 0.58, 0.71, 0.93, 1.13, 1.43, 1.9, 2.7, 4.3, 11.0,
@@ -46,4 +48,44 @@ impl Integrator<'_> {
             .map(at)
             .collect())
     }
+}
+
+/// Whether `expr` is clearly negative at some point of the grid that meets the assumed relations.
+/// That spares the search for a proof that it is not.
+pub(super) fn is_seen_negative(expr: &Expr, context: &Context) -> Result<bool, Stop> {
+    const CLEAR: f64 = 1e-6;
+    let all = || {
+        [expr]
+            .into_iter()
+            .chain(context.facts().iter().map(|(fact, _)| fact))
+    };
+    let names: BTreeSet<Name> = all().flat_map(Expr::symbols).collect();
+    let names = Vec::from_iter(names);
+    let roots: Vec<_> = all().map(Expr::to_syntax).collect();
+    let tape = match Tape::compile(&roots, &names, context.budget) {
+        Ok(tape) => tape,
+        Err(CompileError::Exhausted(exhausted)) => return Err(exhausted.into()),
+        Err(CompileError::Unsupported { .. }) => return Ok(false),
+    };
+    let (mut point, mut values) = (vec![0.0; names.len()], Vec::new());
+    Ok((0..2 * MAGNITUDES.len()).any(|round| {
+        for (place, value) in point.iter_mut().enumerate() {
+            let size = MAGNITUDES[(round / 2 * (2 * place + 3) + 5 * place) % MAGNITUDES.len()];
+            *value = if (round >> (place % 4)) & 1 == 0 {
+                -size
+            } else {
+                size
+            };
+        }
+        tape.estimate(&point, &mut values);
+        let meets = |((_, signs), value): (&(Expr, Signs), &f64)| {
+            value.abs() > CLEAR
+                && signs.may_be(if *value < 0.0 {
+                    Signs::NEGATIVE
+                } else {
+                    Signs::POSITIVE
+                })
+        };
+        values[0] < -CLEAR && context.facts().iter().zip(&values[1..]).all(meets)
+    }))
 }

@@ -160,6 +160,9 @@ impl RationalFunction {
     }
 
     pub fn times(&self, other: &Self, budget: &Budget) -> Result<Self, Exhausted> {
+        if self.denominator.is_one() && other.denominator.is_one() {
+            return Ok(self.numerator.times(&other.numerator, budget)?.into());
+        }
         if self.is_zero() || other.is_zero() {
             return Ok(Self::zero());
         }

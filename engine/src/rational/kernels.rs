@@ -72,7 +72,8 @@ impl Kernels {
         kernels.fixed = kernels.kernels.len();
         for expr in exprs {
             expr.descend(|node| {
-                if matches!(node.kind(), Kind::Pow(..)) {
+                // A whole power of anything but a number leaves the unit of its base as it is.
+                if matches!(node.kind(), Kind::Pow(base, by) if base.is_number() || by.as_integer().is_none()) {
                     for (base, term, multiple) in pieces(node) {
                         let start = Rational::from(u8::from(term.is_one()));
                         let unit = kernels.units.entry((base, term)).or_insert(start);
@@ -105,6 +106,16 @@ impl Kernels {
                 .is_some_and(|index| *index < self.fixed)
     }
 
+    /// Whether it is a kernel as it is: no root of it is known.
+    fn stands_alone(&self, expr: &Expr) -> bool {
+        !is_arithmetic(expr)
+            && (self.units.is_empty()
+                || self
+                    .units
+                    .get(&(expr.clone(), Expr::one()))
+                    .is_none_or(Rational::is_one))
+    }
+
     /// `None` if it has a denominator.
     pub fn polynomial(&mut self, expr: &Expr, context: &Context) -> Result<Option<Poly>, Stop> {
         Ok(self.fraction(expr, context)?.as_poly().cloned())
@@ -122,13 +133,26 @@ impl Kernels {
             Kind::Undefined(why) => return Err(Stop::undefined(*why)),
             _ if expr.has_infinity() => return Err(Stop::unsupported("infinity is not a number")),
             _ if self.is_fixed(expr) => return Ok(RationalFunction::variable(self.index(expr))),
+            _ if self.stands_alone(expr) => {
+                return Ok(RationalFunction::variable(self.index(expr)));
+            }
+            Kind::Pow(base, exponent)
+                if self.stands_alone(base) && matches!(exponent.as_i64(), Some(-1_000..=1_000)) =>
+            {
+                let count = exponent.as_i64().unwrap_or(1);
+                raise(
+                    &RationalFunction::variable(self.index(base)),
+                    count,
+                    context,
+                )?
+            }
             Kind::Add(terms) => {
                 let terms = terms.iter().map(|term| self.fraction(term, context));
                 RationalFunction::sum(&terms.collect::<Result<Vec<_>, _>>()?, budget)?
             }
             Kind::Mul(factors) => {
-                let mut product = RationalFunction::one();
-                for factor in factors {
+                let mut product = self.fraction(&factors[0], context)?;
+                for factor in &factors[1..] {
                     product = product.times(&self.fraction(factor, context)?, budget)?;
                 }
                 product

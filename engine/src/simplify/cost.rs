@@ -1,5 +1,6 @@
 //! The measure that simplifying lowers, and a guess at the work that multiplying out would be.
 
+use smallvec::SmallVec;
 use veracas_numeric::Natural;
 use veracas_numeric::integer::{BitTest, UnsignedAbs};
 use veracas_parser::Constant;
@@ -67,7 +68,7 @@ pub fn cost(expr: &Expr) -> usize {
 
 /// The cost of a term, without its sign.
 fn magnitude(term: &Expr) -> usize {
-    let (mut above, mut below) = (Vec::new(), Vec::new());
+    let (mut above, mut below) = (SmallVec::<[usize; 8]>::new(), SmallVec::<[usize; 8]>::new());
     let (numerator, denominator) = (
         term.coefficient().numerator().unsigned_abs(),
         term.coefficient().denominator(),

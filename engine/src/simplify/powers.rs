@@ -173,8 +173,8 @@ pub fn join_powers(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
     let mut others = Vec::new();
     for factor in expr.factors() {
         let (base, exponent) = factor.as_power();
-        let is_joinable = context.signs(&base).is_nonnegative() || context.is_integer(&exponent);
-        if exponent.as_integer().is_some() || factor.as_exp().is_some() || !is_joinable {
+        let is_joinable = || context.signs(&base).is_nonnegative() || context.is_integer(&exponent);
+        if exponent.as_integer().is_some() || factor.as_exp().is_some() || !is_joinable() {
             others.push(factor.clone());
         } else if base.is_number()
             && !exponent.is_number()
@@ -199,10 +199,9 @@ pub fn join_powers(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
         let power = |base: Expr| refine_node(&base.pow(&exponent), context);
         let joined = Expr::mul(bases);
         let is_safe = exponent.is_number() || context.signs(&joined).is_nonzero();
-        let inverted = is_safe
+        let inverted = (is_safe && context.signs(&joined).is_positive())
             .then(|| tidy(&joined.recip(), context))
-            .transpose()?
-            .filter(|_| context.signs(&joined).is_positive());
+            .transpose()?;
         others.push(cheapest(
             power(tidy(&joined, context)?),
             inverted.map(|base| base.pow(-&exponent)),

@@ -35,7 +35,10 @@ impl Remainders {
 /// Primes modulo which neither polynomial loses its degree. Products of residues fit a word.
 fn faithful_primes(a: &IntPoly, b: &IntPoly) -> impl Iterator<Item = u64> + use<> {
     let leading = a.leading() * b.leading();
-    primes_below(1 << 32).filter(move |&prime| residue(&leading, prime) != 0)
+    // Most problems need only the first few, and testing for them would cost more than using them.
+    const LARGEST: [u64; 3] = [(1 << 32) - 5, (1 << 32) - 17, (1 << 32) - 65];
+    let primes = LARGEST.into_iter().chain(primes_below(LARGEST[2] - 1));
+    primes.filter(move |&prime| residue(&leading, prime) != 0)
 }
 
 impl IntPoly {

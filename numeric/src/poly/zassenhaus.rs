@@ -24,15 +24,30 @@ impl IntPoly {
             factors.push((Self::from_i64(&[0, 1]), zeros as u32));
         }
         let rest = Self::new(self.coefficients()[zeros..].to_vec());
-        for (part, multiplicity) in rest.square_free(budget)? {
-            let irreducibles = split(&part, budget)?;
-            factors.extend(irreducibles.into_iter().map(|f| (f, multiplicity)));
+        if is_plainly_irreducible(&rest) {
+            factors.push((rest.primitive(), 1));
+        } else {
+            for (part, multiplicity) in rest.square_free(budget)? {
+                let irreducibles = split(&part, budget)?;
+                factors.extend(irreducibles.into_iter().map(|f| (f, multiplicity)));
+            }
         }
         factors.sort_by_cached_key(|(factor, _)| {
             let highest_first: Vec<_> = factor.coefficients().iter().rev().cloned().collect();
             (factor.degree(), highest_first)
         });
         Ok((self.content(), factors))
+    }
+}
+
+/// Linear, or quadratic with a short discriminant that is no square.
+fn is_plainly_irreducible(poly: &IntPoly) -> bool {
+    match poly.coefficients() {
+        [_, _] => true,
+        [c, b, a] => i128::try_from(b * b - a * c * 4).is_ok_and(|discriminant| {
+            discriminant < 0 || discriminant.isqrt().pow(2) != discriminant
+        }),
+        _ => false,
     }
 }
 
