@@ -170,7 +170,15 @@ impl Search<'_> {
             signs if signs.is_nonpositive() => Some(-1),
             _ => None,
         };
-        let step = |function, u: &Expr| Some(at(u).apply(function)).filter(Expr::is_number);
+        let step = |function, u: &Expr| {
+            let level = at(u).apply(function);
+            let range = self.context.range(&level);
+            match range.low.zip(range.high) {
+                _ if level.is_number() => Some(level),
+                Some((low, high)) if low == high => Some(low.value.into()),
+                _ => None,
+            }
+        };
         let resolve = |node: &Expr| match node.kind() {
             _ if !node.contains(x) => Some(node.clone()),
             Kind::Call(function, args) => match (function, &args[..]) {

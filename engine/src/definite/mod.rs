@@ -13,6 +13,7 @@ mod line;
 mod mellin;
 mod search;
 mod span;
+mod steps;
 mod transforms;
 mod waves;
 

@@ -7,6 +7,7 @@ use veracas_parser::{Name, Relation, Side};
 
 use super::search::{Found, Search, need};
 use super::span::Span;
+use super::steps::has_step;
 use super::{Definite, Outcome, definite};
 use crate::integrate::antiderivative;
 use crate::limit::Limit;
@@ -21,7 +22,8 @@ const MOST_TERMS: usize = 6;
 impl Search<'_> {
     pub fn transformed(&mut self, f: &Expr, span: &Span) -> Found {
         type Method<'a> = fn(&mut Search<'a>, &Expr, &Span) -> Found;
-        let methods: [Method; 9] = [
+        let methods: [Method; 10] = [
+            Self::by_unit_steps,
             Self::on_the_line,
             Self::in_halves,
             Self::by_parameter,
@@ -33,7 +35,7 @@ impl Search<'_> {
             Self::by_parts,
         ];
         // The last two need antiderivatives.
-        for method in &methods[..if self.is_hasty { 7 } else { 9 }] {
+        for method in &methods[..if self.is_hasty { 8 } else { 10 }] {
             let found = self.attempt(|search| method(search, f, span))?;
             if let Some(value) = found.filter(|value| !value.is_undefined()) {
                 return Ok(Some(value));
@@ -189,7 +191,7 @@ impl Search<'_> {
             return Ok(self.reduced(f, &half, false)?.map(|value| value * 2));
         }
         let sum = f + &mirror;
-        if self.is_zero(&inside(&derivative(&sum, &x, &self.context)?))? {
+        if !has_step(&sum, &x) && self.is_zero(&inside(&derivative(&sum, &x, &self.context)?))? {
             // With no value at the middle, the two halves might diverge and cancel.
             let level = need!(f.substitute(&x, &half.high).defined().ok());
             let ends = [(&span.low, Side::Right), (&span.high, Side::Left)];

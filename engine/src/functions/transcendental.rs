@@ -177,7 +177,8 @@ pub(super) fn special(function: Function, args: &[Expr]) -> Option<Expr> {
         (BesselJ | BesselI, [n, x]) if x.is_zero() && n.as_integer().is_some() => {
             Some(i32::from(n.is_zero()).into())
         }
-        (BesselY | BesselK, [n, x]) if x.is_zero() && n.as_integer().is_some() => pole(),
+        (BesselJ | BesselI, [n, x]) if x.is_zero() && n.is_plainly_positive() => Some(Expr::zero()),
+        (BesselJ | BesselI | BesselY | BesselK, [n, x]) if x.is_zero() && n.is_number() => pole(),
         (Hyp2f1, [.., z]) if z.is_zero() => Some(Expr::one()),
         (AppellF1, [.., x, y]) if x.is_zero() && y.is_zero() => Some(Expr::one()),
         (EllipticK | EllipticE, [m]) if m.is_zero() => Some(Expr::pi() / 2),

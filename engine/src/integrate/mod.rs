@@ -7,6 +7,7 @@
 
 mod algebraic;
 mod ansatz;
+mod bessel;
 mod elliptic;
 mod exponential;
 mod finish;

@@ -224,6 +224,15 @@ impl Integrator<'_> {
         )
     }
 
+    /// A rational function of waves that has `i` in it, such as one of `1 + i*tan(x)`, is plain in `exp(i*x)`.
+    pub fn complex_waves(&mut self, f: &Expr, x: &Name) -> Found {
+        if f.has_i() && nodes_with(f, x, |node| as_radical(node).is_some()).is_empty() {
+            self.through_complex_exponentials(f, x)
+        } else {
+            Ok(None)
+        }
+    }
+
     /// Circular functions as exponentials of an imaginary argument.
     pub fn through_complex_exponentials(&mut self, f: &Expr, x: &Name) -> Found {
         if !self.is_bold && !f.has_i() {

@@ -181,6 +181,7 @@ impl<'a> Integrator<'a> {
             ]
         } else if is_of_waves(f, x) {
             &[
+                Self::complex_waves,
                 Self::by_bold_parts,
                 Self::trigonometric,
                 Self::exponential,
@@ -190,6 +191,7 @@ impl<'a> Integrator<'a> {
             ]
         } else {
             &[
+                Self::bessel,
                 Self::wave,
                 Self::trigonometric,
                 Self::exponential,

@@ -201,7 +201,17 @@ impl Scale<'_> {
         let u = &args[0];
         let quarter = Expr::pi() / 2;
         Ok(match function {
-            Log => u.log(),
+            // Stirling's formula is an exponential, whose logarithm has a series although it has none.
+            Log => match u
+                .factors()
+                .iter()
+                .find_map(|factor| Some((factor, factor.as_exp()?)))
+            {
+                Some((factor, exponent)) if !u.has_i() && exponent.contains(&self.var) => {
+                    exponent + (u / factor).log()
+                }
+                _ => u.log(),
+            },
             Sin | Cos | Tan | Cot | Sec | Csc => {
                 let angle = match self.growth(u)? {
                     Ordering::Greater if u.has_i() => {

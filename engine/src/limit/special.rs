@@ -220,6 +220,37 @@ impl Scale<'_> {
         })
     }
 
+    /// `bessely` or `besselk` of a rational order, at 0.
+    fn second_kind(&mut self, function: Function, a: &Expr, z: &Expr) -> Result<Expr, Stop> {
+        let (is_modified, pi) = (function == BesselK, Expr::pi());
+        let first = if is_modified { BesselI } else { BesselJ };
+        if a.as_integer().is_none() {
+            let own = self.call(first, &[a.clone(), z.clone()])?;
+            let (other, angle) = (self.call(first, &[-a, z.clone()])?, a * &pi);
+            return Ok(match is_modified {
+                true => pi / 2 * (other - own) / angle.sin(),
+                false => (own * angle.cos() - other) / angle.sin(),
+            });
+        }
+        let n = a
+            .as_i64()
+            .map(i64::saturating_abs)
+            .filter(|n| *n <= FURTHEST)
+            .ok_or_else(|| unknown(function))?;
+        let (u, parity) = (z / 2, Expr::from(-1).pow(n));
+        let w = u.pow(2) * if is_modified { 1 } else { -1 };
+        let poles = (0..n)
+            .map(|k| Expr::from(n - k - 1).factorial() / Expr::from(k).factorial() * (-&w).pow(k));
+        let poles = poles.sum::<Expr>() / u.pow(n);
+        let rest = u.pow(n) * self.germ(Germ::BesselLogarithm(n), w)
+            - u.log() * 2 * self.call(first, &[n.into(), z.clone()])?;
+        Ok(match is_modified {
+            true => (poles + parity * rest) / 2,
+            false if a.looks_negative() => -parity * (poles + rest) / pi,
+            false => -(poles + rest) / pi,
+        })
+    }
+
     /// `None` if the function is regular at `point`, and its derivatives give its series.
     fn at_integer(
         &mut self,
@@ -271,19 +302,13 @@ impl Scale<'_> {
                 }
                 (z / 2).pow(a) / a.factorial() * self.hyper([], [a + 1], sign * z.pow(2) / 4)
             }
+            (BesselK | BesselY, 0) if a.is_number() => self.second_kind(function, a, z)?,
             (BesselK | BesselY, 0) => {
-                let leading = match a.is_zero() {
-                    true => -(z / 2).log() - euler() + z * self.bounded()?,
-                    false if self.compare(a, &half())?.is_ge() => {
-                        a.gamma() / 2 * (z / 2).pow(-a) * (1 + z.sqrt() * self.bounded()?)
-                    }
-                    false => return Err(unknown(function)),
-                };
-                if function == BesselK {
-                    leading
-                } else {
-                    leading * -2 / pi
+                if self.compare(a, &half())?.is_lt() {
+                    return Err(unknown(function));
                 }
+                let leading = a.gamma() * (z / 2).pow(-a) * (1 + z.sqrt() * self.bounded()?);
+                leading / if function == BesselK { two } else { -pi }
             }
             (AiryAi | AiryBi, 0) => {
                 let (third, three, w) = (Expr::ratio(1, 3), Expr::from(3), z.pow(3) / 9);

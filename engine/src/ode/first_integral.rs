@@ -208,11 +208,14 @@ impl Solver<'_> {
             }
         }
         let p = self.tidy(&(-b - self.slope(a, x)? / a))?;
-        let basis = need!(self.basis(&[self.tidy(&(a * c))?, p, Expr::one()], x)?);
-        let [first, second] = &basis[..] else {
+        let q = self.tidy(&(a * c))?;
+        self.shows_slopes = true;
+        let basis = self.basis(&[q, p, Expr::one()], x);
+        self.shows_slopes = false;
+        let [first, second] = &need!(basis?)[..] else {
             return Ok(None);
         };
-        let side = |u: &Expr| Ok::<_, Stop>(a * u * y + self.slope(u, x)?);
+        let side = |u: &Expr| Ok::<_, Stop>(a * u * y + self.short_slope(u, x)?);
         Ok(Some(side(first)? / side(second)?))
     }
 

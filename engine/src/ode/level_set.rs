@@ -22,11 +22,10 @@ impl Solver<'_> {
     pub fn level_sets(&mut self, integral: &Expr, x: &Name, y: &Name) -> Result<Vec<Branch>, Stop> {
         let mut integral = self.without_logarithms(integral, x, y)?;
         let start = self.near.get(x).cloned().zip(self.near.get(y).cloned());
-        let level = if start.is_some() {
-            if integral.substitute_all(&self.near).is_undefined() {
-                integral = self.cancel(&integral.recip())?;
-            }
-            self.tidy(&need!(integral.substitute_all(&self.near).defined().ok()))?
+        let level = if let Some((x0, y0)) = &start {
+            let level;
+            (integral, level) = need!(self.starting_level(integral, (x, x0), (y, y0))?);
+            self.tidy(&level)?
         } else {
             // A constant factor is taken up by the arbitrary constant.
             let scale = integral.split_terms(y).1.terms()[0].coefficient().clone();
@@ -59,6 +58,37 @@ impl Solver<'_> {
             });
         }
         Ok(branches)
+    }
+
+    /// The integral or its reciprocal, whichever has a value at the start, or else a limit; and that value.
+    fn starting_level(
+        &self,
+        integral: Expr,
+        (x, x0): (&Name, &Expr),
+        (y, y0): (&Name, &Expr),
+    ) -> Found<(Expr, Expr)> {
+        let at_start = |form: &Expr| {
+            Some((
+                form.clone(),
+                form.substitute_all(&self.near).defined().ok()?,
+            ))
+        };
+        if let Some(found) = at_start(&integral) {
+            return Ok(Some(found));
+        }
+        let inverse = self.cancel(&integral.recip())?;
+        if let Some(found) = at_start(&inverse) {
+            return Ok(Some(found));
+        }
+        for form in [integral, inverse] {
+            let level = form.substitute(y, y0);
+            if level.contains(x)
+                && let Some(level) = self.value_at(&level, x, x0)?
+            {
+                return Ok(Some((form, level)));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether they are equal, at least for parameters of the likely sign, which is then noted.

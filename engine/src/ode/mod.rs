@@ -12,6 +12,7 @@ mod kovacic;
 mod level_set;
 mod linear;
 mod nonlinear;
+mod petkovsek;
 mod recurrence;
 mod solver;
 mod system;

@@ -1,4 +1,5 @@
-//! One linear recurrence: constant coefficients of any order, or rational ones of the first.
+//! One linear recurrence: constant coefficients, or rational ones with a hypergeometric solution to
+//! lower the order by.
 
 use veracas_parser::{Function, Name, Relation};
 
@@ -15,19 +16,50 @@ impl Solver<'_> {
         let basis = match &a[..] {
             _ if !a.iter().any(|coefficient| coefficient.contains(n)) => need!(self.powers(a, n)?),
             [ratio, _] => vec![need!(self.product(&-ratio, n)?)],
-            _ => return Ok(None),
+            _ => {
+                let ratio = need!(self.hypergeometric_ratio(a, n)?);
+                return self.lowered(&monic, &ratio, n);
+            }
         };
         let (mut particular, rest) =
             self.undetermined(&linear.coefficients[..a.len()], &linear.forcing, n, true)?;
         if !rest.is_zero() {
             let ([unforced], leading) = (&basis[..], &linear.coefficients[a.len() - 1]) else {
-                return Ok(None);
+                let modes = need!(self.modes(a)?);
+                let real = need!(modes.iter().find(|mode| mode.frequency.is_zero()));
+                return self.lowered(&monic, &real.rate, n);
             };
             let next = unforced.substitute(n, &(Expr::from(n) + 1));
             let step = self.tidy(&(rest / leading / next))?;
             particular += unforced * need!(self.antidifference(&step, n)?);
         }
         let particular = self.gathered(&particular, n)?;
+        Ok(Some(General { basis, particular }))
+    }
+
+    /// With `y = first*u`, where `first` is a solution with this ratio, the differences of `u` meet a
+    /// recurrence of lower order.
+    fn lowered(&mut self, monic: &Linear, ratio: &Expr, n: &Name) -> Found<General> {
+        let first = need!(self.product(ratio, n)?);
+        let (mut weighted, mut growth) = (Vec::new(), Expr::one());
+        for (k, coefficient) in monic.coefficients.iter().enumerate() {
+            weighted.push(coefficient * &growth);
+            growth *= ratio.substitute(n, &(Expr::from(n) + k));
+        }
+        let coefficients =
+            (1..weighted.len()).map(|j| self.cancel(&weighted[j..].iter().cloned().sum()));
+        let lower = Linear {
+            coefficients: coefficients.collect::<Result<_, _>>()?,
+            forcing: self.tidy(&(&monic.forcing / &first))?,
+        };
+        let lower = need!(self.recurrence(&lower, n)?);
+        let mut basis = vec![first.clone()];
+        for step in &lower.basis {
+            let sum = need!(self.antidifference(step, n)?).split_terms(n).1;
+            basis.push(self.tidy(&(&first * sum))?.split_factors(n).1);
+        }
+        let sum = need!(self.antidifference(&lower.particular, n)?);
+        let particular = self.gathered(&(first * sum), n)?;
         Ok(Some(General { basis, particular }))
     }
 

@@ -37,6 +37,8 @@ pub(super) struct Solver<'a> {
     pub near: BTreeMap<Name, Expr>,
     /// What has been taken for granted of the variable.
     pub region: Vec<Expr>,
+    /// The answer will show the derivative of the basis, which Airy's functions have no name for.
+    pub shows_slopes: bool,
     parameters: BTreeSet<Name>,
     generic: Vec<Expr>,
     constants: Vec<Name>,
@@ -59,6 +61,7 @@ impl<'a> Solver<'a> {
             hopeful,
             near: BTreeMap::new(),
             region: Vec::new(),
+            shows_slopes: false,
             parameters,
             generic: Vec::new(),
             constants: Vec::new(),

@@ -6,8 +6,8 @@ use veracas_parser::{Function, Name, Relation};
 use super::linear::{General, Linear};
 use super::solver::{Found, Solver, need};
 use crate::rational::{coefficients, linear};
-use crate::simplify::refine;
-use crate::{Expr, Signs, Stop, distribute};
+use crate::simplify::{cost, refine};
+use crate::{Expr, Kind, Signs, Stop, distribute};
 
 impl Solver<'_> {
     /// Euler's equation about any centre has constant coefficients in `t = log(x - centre)`.
@@ -97,7 +97,16 @@ impl Solver<'_> {
 
     /// Solves `u'' = r*u` where `r` is linear, `a*x^k + b/x^2` or `a*exp(k*x) + b`.
     fn bessel(&mut self, r: &Expr, x: &Name) -> Found<Vec<Expr>> {
+        let var = Expr::from(x);
         if let Some((slope, offset)) = linear(r, x, &self.context)? {
+            if self.shows_slopes {
+                let side = self.sign(&(&offset / &slope + x)).unwrap_or(1);
+                let distance = (offset / &slope + x) * side;
+                self.region.push(distance.compare(Relation::Greater, 0));
+                let argument = distance.pow(Expr::ratio(3, 2));
+                let (a, order) = (slope * side * Expr::ratio(4, 9), Expr::ratio(1, 3));
+                return self.cylinder_pair(&a, &order, &argument, &distance.sqrt());
+            }
             let scale = slope.apply(Function::Cbrt);
             let argument = self.tidy(&(scale * (offset / &slope + x)))?;
             return Ok(Some(
@@ -106,7 +115,6 @@ impl Solver<'_> {
                     .into(),
             ));
         }
-        let var = Expr::from(x);
         let is_exponential = r.any(|node| node.as_exp().is_some_and(|u| u.contains(x)));
         let scaled = if is_exponential {
             r.clone()
@@ -124,16 +132,59 @@ impl Solver<'_> {
             }
             None => return Ok(None),
         };
-        let (side, step) = (need!(self.sign(&a)), &k * need!(self.sign(&k)) / 2);
+        let step = &k * need!(self.sign(&k)) / 2;
         let order = self.tidy(&(self.root(&order)? / &step))?;
-        let argument = self.root(&(a * side))? * base.pow(exponent / 2) / step;
-        let kinds = match side {
-            _ if order.has_i() => return Ok(None),
+        self.cylinder_pair(&a, &order, &(base.pow(exponent / 2) / step), &envelope)
+    }
+
+    /// Two Bessel functions of `sqrt(abs(a))*shape`, the modified ones if `a` is positive.
+    fn cylinder_pair(
+        &self,
+        a: &Expr,
+        order: &Expr,
+        shape: &Expr,
+        envelope: &Expr,
+    ) -> Found<Vec<Expr>> {
+        let side = need!(self.sign(a).filter(|_| !order.has_i()));
+        let argument = self.root(&(a * side))? * shape;
+        let [first, second] = match side {
             1 => [Function::BesselI, Function::BesselK],
             _ => [Function::BesselJ, Function::BesselY],
         };
-        let solution = |kind| &envelope * Expr::call(kind, [order.clone(), argument.clone()]);
-        Ok(Some(kinds.map(solution).into()))
+        let solution = |kind, order: Expr| envelope * Expr::call(kind, [order, argument.clone()]);
+        // Opposite orders have the plainer derivatives and the plainer values at 0.
+        let other = match self.shows_slopes && order.is_number() && order.as_integer().is_none() {
+            true => solution(first, -order),
+            false => solution(second, order.clone()),
+        };
+        Ok(Some(vec![solution(first, order.clone()), other]))
+    }
+
+    /// The derivative of a multiple of a Bessel function, with one neighbouring order where that is shorter.
+    pub fn short_slope(&self, u: &Expr, x: &Name) -> Result<Expr, Stop> {
+        let mut forms = vec![self.slope(u, x)?];
+        for factor in u.factors() {
+            let Kind::Call(kind @ (Function::BesselJ | Function::BesselI), args) = factor.kind()
+            else {
+                continue;
+            };
+            let neighbour = |by: i64| Expr::call(*kind, [&args[0] + by, args[1].clone()]);
+            let middle = factor * &args[0] * 2 / &args[1];
+            for by in [1, -1] {
+                let equal = match kind {
+                    Function::BesselJ => &middle - neighbour(-by),
+                    _ => neighbour(-by) - &middle * by,
+                };
+                forms.push(distribute(
+                    &forms[0].replace(&neighbour(by), &equal),
+                    &self.context,
+                )?);
+            }
+        }
+        Ok(forms
+            .into_iter()
+            .min_by_key(cost)
+            .unwrap_or_else(Expr::zero))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The power series at 0, convergent or asymptotic, that special functions are rewritten in.
 //!
-//! Reference: NIST DLMF, sections 4.13, 5.11, 16.2, 25.2 and 25.12.
+//! Reference: NIST DLMF, sections 4.13, 5.11, 10.8, 10.31, 16.2, 25.2 and 25.12.
 
 use veracas_parser::Constant;
-use veracas_parser::Function::Zeta;
+use veracas_parser::Function::{Digamma, Zeta};
 
 use crate::Expr;
 
@@ -14,6 +14,8 @@ pub(crate) enum Germ {
     /// What Stirling's formula leaves of `loggamma(1/w)`.
     Stirling,
     Lambert,
+    /// The series with digamma values in `bessely` and `besselk` of this whole order.
+    BesselLogarithm(i64),
     Polylog(Expr),
     /// `polylog(n, exp(w))`, less its term in `w^(n - 1)`.
     PolylogAtOne(i64),
@@ -44,6 +46,10 @@ impl Germ {
             Self::Stirling | Self::Lambert | Self::Polylog(_) if k == 0 => Expr::zero(),
             Self::Stirling => -(-&index).apply(Zeta) / index,
             Self::Lambert => (-&index).pow(k - 1) / index.factorial(),
+            Self::BesselLogarithm(n) => {
+                let digammas = (&index + 1).apply(Digamma) + (&index + *n + 1).apply(Digamma);
+                digammas / index.factorial() / (index + *n).factorial()
+            }
             Self::Polylog(s) => index.pow(-s),
             Self::PolylogAtOne(n) if *n == k as i64 + 1 => Expr::zero(),
             Self::PolylogAtOne(n) => (*n - &index).apply(Zeta) / index.factorial(),

@@ -1,16 +1,18 @@
 //! Sums between symbolic bounds: each piece of the term goes to the method for its shape.
 
-use veracas_parser::Function::{Harmonic, Log};
+use veracas_parser::Function::{Harmonic, Log, UpperGamma};
 
 use super::gosper::telescope;
 use super::term::{Piece, Ratio, Wave, pieces, shifted, split};
 use super::{Summer, not_found};
-use crate::rational::{Kernels, factor};
+use crate::rational::{Kernels, factor, linear};
 use crate::simplify::cost;
 use crate::{Expr, Kind, Stop, distribute, expand, simplify};
 
 /// Terms of a telescoping sum are at most this far apart.
 const WIDEST_GAP: i64 = 4;
+/// A part of the exponential series starts at this power at the latest.
+const LATEST_POWER: i64 = 20;
 
 /// Writes `2^(k + 1)` as `2*2^k`.
 fn without_offsets(expr: &Expr) -> Expr {
@@ -112,7 +114,37 @@ impl Summer<'_> {
                 to,
             );
         }
-        self.binomial_sum(piece, from, to)
+        match self.exponential_series(piece, from, to)? {
+            Some(total) => Ok(total),
+            None => self.binomial_sum(piece, from, to),
+        }
+    }
+
+    /// The terms `z^j/j!` below `j = m` add up to `exp(z)*uppergamma(m, z)/(m - 1)!`.
+    fn exponential_series(
+        &self,
+        piece: &Piece,
+        from: &Expr,
+        to: &Expr,
+    ) -> Result<Option<Expr>, Stop> {
+        let (k, context) = (&self.k, &self.context);
+        let Some(ratio) = Ratio::of(&piece.rest, k, context)? else {
+            return Ok(None);
+        };
+        let fall = &piece.rational / shifted(&piece.rational, k, 1) / ratio.to_expr(k);
+        let Some((slope, offset)) = linear(&fall, k, context)? else {
+            return Ok(None);
+        };
+        let (z, shift) = (slope.recip(), offset / slope);
+        let Some(first @ 0..=LATEST_POWER) = (from + &shift - 1).as_i64() else {
+            return Ok(None);
+        };
+        let term = |j: i64| z.pow(j) / Expr::from(j).factorial();
+        let end = to + shift;
+        let all =
+            z.exp() * Expr::call(UpperGamma, [end.clone(), z.clone()]) / (end - 1).factorial();
+        let scale = piece.whole().substitute(k, from) / term(first);
+        Ok(Some(scale * (all - (0..first).map(term).sum::<Expr>())))
     }
 
     /// The sum of `harmonic(k)` times a piece, by Abel's summation.

@@ -6,6 +6,7 @@ use super::term::is_rational;
 use super::{Summer, Total, not_found};
 use crate::limit::Limit;
 use crate::rational::{coefficients, factor, together};
+use crate::simplify::refine;
 use crate::solve::polynomial_roots;
 use crate::{Expr, Stop, distribute, simplify};
 
@@ -125,6 +126,9 @@ impl Summer<'_> {
         if let Some(value) = Stop::attempt(self.balanced(term, from))? {
             return Ok(Total::Value(value));
         }
+        if let Some(value) = Stop::attempt(self.in_pairs(term, from))? {
+            return Ok(Total::Value(value));
+        }
         match Stop::attempt(
             self.in_the_limit(from, |inner, to| inner.finite_product(term, from, to)),
         )? {
@@ -162,6 +166,20 @@ impl Summer<'_> {
                 },
             },
         )
+    }
+
+    /// Factors that alternate about 1 and tend to it, taken two at a time.
+    fn in_pairs(&self, term: &Expr, from: &Expr) -> Result<Expr, Stop> {
+        let alternates =
+            term.any(|part| part.base().as_i64() == Some(-1) && part.contains(&self.k));
+        if !alternates || !self.limit_value(term)?.is_some_and(|end| end.is_one()) {
+            return Err(not_found());
+        }
+        let at = |j: i64| term.substitute(&self.k, &(Expr::from(&self.k) * 2 + from + j));
+        let mut whole = self.context.forgetting(&self.k);
+        whole.assume_integer(&(&self.k).into());
+        let pair = together(&refine(&(at(0) * at(1)), &whole), &whole)?;
+        self.balanced(&pair, &Expr::zero())
     }
 
     /// A rational term that is `1 + O(1/k^2)`: the gamma functions at the far end cancel.

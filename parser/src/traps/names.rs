@@ -184,6 +184,10 @@ fn joined(syntax: &Syntax, name: &str, names: &Names, suspects: &[Syntax]) -> Op
 }
 
 fn unknown_function(call: &Syntax, name: &Name, args: &[Syntax], names: &Names) -> Option<Trap> {
+    // These two are worked out where a claim is judged.
+    if matches!((&**name, args), ("series", [_, _, ..]) | ("O", [_])) {
+        return None;
+    }
     let shown = excerpt(name);
     let trap = |advice: String| {
         Trap::new(

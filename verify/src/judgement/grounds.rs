@@ -49,6 +49,12 @@ impl Grounds {
         }
     }
 
+    /// A value that is known only to some digits.
+    pub fn estimate(&mut self, fact: String) {
+        self.facts.push(fact);
+        self.is_estimated = true;
+    }
+
     /// The setting in which the values hold.
     pub fn setting<'a>(&self, setting: &Setting<'a>) -> Setting<'a> {
         setting

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::closed_form::settle;
+use super::settle::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::judgement::{self, ClaimDetails, Derivation, Verdict};

@@ -1,21 +1,21 @@
 //! Limits, sums and definite integrals inside an expression or a claim, replaced by their checked values.
 
-use veracas_parser::{Name, Node, Syntax};
+use veracas_parser::{Name, Node, Relation, Syntax};
 
-use super::definite::{closed_integral, integral_of, is_definite};
+use super::definite::{closed_integral, integral_of};
 use super::limit::checked_limit;
 use super::operations::carry_out;
+use super::series::{closed_series, is_series};
 use super::sum::{Range, checked_sum};
 use crate::answer::Refusal;
 use crate::call::{Call, Shown};
 use crate::check::Checked;
 use crate::check::approach::infinite_sign;
-use crate::claim::shape::is_scalar;
+use crate::claim::shape::{all, comparison, is_scalar};
+use crate::claim::{self, Claim};
 use crate::domain::{Domain, tidy};
-use crate::judgement::{Grounds, no_value};
 use crate::setting::Setting;
 use crate::text::brief;
-use crate::unfold::unfold;
 
 /// What a limit, a sum or an integral came to.
 pub(super) struct ClosedForm {
@@ -79,6 +79,13 @@ impl Replaced {
     }
 }
 
+pub(super) fn holds_throughout(conditions: &[Syntax], setting: &Setting) -> Result<bool, Refusal> {
+    Ok(conditions.is_empty()
+        || claim::judge(&Claim::everywhere(all(conditions.to_vec())), setting)?
+            .ruling
+            .holds())
+}
+
 /// The body of a limit, a series or a sum in `var`, with the operations inside it carried out for
 /// the values of `var` that meet `inside`.
 pub(super) fn within(
@@ -89,18 +96,13 @@ pub(super) fn within(
     call: &mut Call,
 ) -> Result<Replaced, Refusal> {
     let done = carry_out(body, &setting.assuming(inside), call)?;
-    if let Some(condition) = done
-        .conditions
-        .iter()
-        .find(|condition| condition.mentions(var))
-    {
-        // A derivative or an inner sum may fail at single points, which a limit does not see.
-        let is_harmless = |condition: &Syntax| {
-            !condition.mentions(var)
-                || crate::claim::shape::comparison(condition)
-                    .is_some_and(|(_, relation, _)| relation == veracas_parser::Relation::NotEqual)
-        };
-        if !done.conditions.iter().all(is_harmless) {
+    // A derivative or an inner sum may fail at single points, which a limit does not see.
+    let is_harmless = |condition: &&Syntax| {
+        !condition.mentions(var)
+            || matches!(comparison(condition), Some((_, Relation::NotEqual, _)))
+    };
+    for condition in done.conditions.iter().filter(|own| !is_harmless(own)) {
+        if !holds_throughout(std::slice::from_ref(condition), &setting.assuming(inside))? {
             return Err(Refusal::Declined(format!(
                 "An operation inside was carried out only for {}. Work that one out first.",
                 brief(condition)
@@ -119,7 +121,7 @@ pub(super) fn within(
     })
 }
 
-fn is_infinite(node: &Node) -> bool {
+pub(super) fn is_infinite(node: &Node) -> bool {
     match node {
         Node::Limit { .. } => true,
         Node::Iterated { from, to, .. } => infinite_sign(from).or(infinite_sign(to)).is_some(),
@@ -127,13 +129,8 @@ fn is_infinite(node: &Node) -> bool {
     }
 }
 
-/// Whether a claim is better judged with its value in its place.
-fn is_settled(node: &Node) -> bool {
-    is_infinite(node) || is_definite(node)
-}
-
-/// The value of a limit, a sum or a definite integral; `None` for any other node.
-fn closed_form(
+/// The value of a limit, a series, a sum or a definite integral; `None` for any other node.
+pub(super) fn closed_form(
     syntax: &Syntax,
     setting: &Setting,
     call: &mut Call,
@@ -142,6 +139,9 @@ fn closed_form(
         return closed_integral(&integral, setting, call);
     }
     match syntax.node() {
+        node @ Node::Unknown { args, .. } if is_series(node) => {
+            closed_series(args, setting, call).map(Some)
+        }
         Node::Limit {
             body,
             var,
@@ -202,7 +202,7 @@ pub(super) fn carried_out(
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Option<super::entries::Rewritten>, Refusal> {
-    let is_finite = !is_infinite(syntax.node());
+    let is_finite = !is_infinite(syntax.node()) && !is_series(syntax.node());
     if let Node::Iterated {
         body,
         var,
@@ -243,118 +243,5 @@ pub(super) fn carried_out(
             "The value of `{}` was not found.",
             brief(syntax)
         ))),
-    }
-}
-
-/// Replaces the limits, sums and definite integrals in the parts of a claim. One that is
-/// not found, or fails its check, stays: an integral is then left to quadrature.
-pub(super) fn settle<'s>(
-    parts: impl IntoIterator<Item = &'s mut Syntax>,
-    setting: &Setting,
-    call: &mut Call,
-) -> Result<Grounds, Refusal> {
-    let mut settler = Settler {
-        grounds: Grounds::default(),
-        known: Vec::new(),
-    };
-    for part in parts {
-        *part = settler.visit(part, setting, call)?;
-    }
-    Ok(settler.grounds)
-}
-
-struct Settler {
-    grounds: Grounds,
-    known: Vec<(Syntax, Syntax)>,
-}
-
-fn has_free_bounds(node: &Node) -> bool {
-    matches!(node, Node::Iterated { from, to, .. } if !(from.variables().is_empty() && to.variables().is_empty()))
-}
-
-impl Settler {
-    /// Its formula, if that needs no conditions. Otherwise the sum stays, and is sampled.
-    fn finite_sum(
-        &mut self,
-        sum: &Syntax,
-        setting: &Setting,
-        call: &mut Call,
-    ) -> Result<Syntax, Refusal> {
-        let found = match closed_form(sum, setting, call) {
-            Err(Refusal::Declined(_) | Refusal::Invalid(_)) => None,
-            found => found?.filter(|found| found.checked.passed() && found.conditions.is_empty()),
-        };
-        let (
-            Some(ClosedForm {
-                value: Some(shown),
-                checked,
-                ..
-            }),
-            Node::Iterated { from, to, .. },
-        ) = (found, sum.node())
-        else {
-            return Ok(sum.clone());
-        };
-        self.grounds
-            .understood
-            .extend(super::sum::sensible_bounds(from, to));
-        self.grounds
-            .facts
-            .push(format!("`{}` is {}", brief(sum), brief(&shown.syntax)));
-        self.grounds.add(checked, Vec::new());
-        Ok(shown.syntax)
-    }
-
-    fn visit(
-        &mut self,
-        syntax: &Syntax,
-        setting: &Setting,
-        call: &mut Call,
-    ) -> Result<Syntax, Refusal> {
-        if !syntax.any(|node| is_settled(node) || has_free_bounds(node)) {
-            return Ok(syntax.clone());
-        }
-        if has_free_bounds(syntax.node()) && !is_infinite(syntax.node()) {
-            return self.finite_sum(syntax, setting, call);
-        }
-        if !is_settled(syntax.node()) {
-            // Under a binder or in one piece, a value's conditions would not be those of the whole.
-            if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
-                return Ok(syntax.clone());
-            }
-            return syntax.try_map(|part| self.visit(part, setting, call));
-        }
-        let syntax = &unfold(syntax, call.budget)?;
-        if !is_settled(syntax.node()) {
-            return self.visit(syntax, setting, call);
-        }
-        if let Some((_, value)) = self.known.iter().find(|(own, _)| own == syntax) {
-            return Ok(value.clone());
-        }
-        let found = match closed_form(syntax, setting, call) {
-            Err(Refusal::Declined(_)) => None,
-            found => found?.filter(|found| found.checked.passed()),
-        };
-        let mut value = syntax.clone();
-        if let Some(ClosedForm {
-            value: Some(shown),
-            checked,
-            ..
-        }) = &found
-            && is_definite(syntax.node())
-            && checked.is_proved()
-        {
-            value = shown.syntax.clone();
-        } else if let Some(found) = found {
-            let name = brief(syntax);
-            self.grounds.facts.push(match &found.value {
-                Some(shown) => format!("`{name}` is {}", brief(&shown.syntax)),
-                None => format!("`{name}` {}", found.remark.unwrap_or_default()),
-            });
-            self.grounds.add(found.checked, found.conditions);
-            value = found.value.map_or_else(no_value, |shown| shown.syntax);
-        }
-        self.known.push((syntax.clone(), value.clone()));
-        Ok(value)
     }
 }

@@ -7,6 +7,8 @@ use veracas_engine::integrate::antiderivative;
 use veracas_parser::{Name, Syntax};
 
 use super::definite::{self, IntegrateDetails};
+use super::entries::Rewritten;
+use super::operations::{carry_out_all, is_indefinite};
 use crate::answer::{Answer, Refusal};
 use crate::call::{self, Argument, Call};
 use crate::check::definite::Integral;
@@ -104,6 +106,29 @@ fn indefinite(
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Answer<IntegrateDetails>, Refusal> {
+    let inner = carry_out_all(integrand, setting, call)?;
+    let found = checked_antiderivative(
+        &inner.syntax,
+        var,
+        &setting.assuming(&inner.conditions),
+        call,
+    )?;
+    let found = inner.after(found);
+    let answer = Answer::checked(found.checked, IntegrateDetails::default())
+        .result(&found.shown)
+        .conditions(call.print_all(&found.conditions));
+    Ok(match integrand.any(is_indefinite) {
+        true => answer.summary("The constant of each inner integral is taken as 0.".into()),
+        false => answer,
+    })
+}
+
+pub(super) fn checked_antiderivative(
+    integrand: &Syntax,
+    var: &Name,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Rewritten, Refusal> {
     let setting = setting.fitting(&[integrand])?;
     call.judged_over(setting.field);
     let context = setting.context()?;
@@ -114,9 +139,9 @@ fn indefinite(
     let shown = call.show(&found.to_syntax())?;
     let outcome = check::antiderivative(integrand, &shown.syntax, var, &setting)?;
     call.judged_over(outcome.field);
-    Ok(
-        Answer::checked(outcome.checked, IntegrateDetails::default())
-            .result(&shown)
-            .conditions(call.print_all(&outcome.conditions)),
-    )
+    Ok(Rewritten {
+        shown,
+        checked: outcome.checked,
+        conditions: outcome.conditions,
+    })
 }

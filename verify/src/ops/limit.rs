@@ -4,17 +4,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::Expr;
 use veracas_engine::limit::{self, limit_with_conditions};
-use veracas_parser::{Function, Name, Node, NumberSet, Relation, Side, Syntax};
+use veracas_parser::{Function, Name, Node, Side, Syntax};
 
-use super::closed_form::{ClosedForm, conditions_of, require_number, within};
+use super::asymptotic::near;
+use super::closed_form::{ClosedForm, Replaced, conditions_of, require_number};
 use crate::answer::{Answer, Refusal};
 use crate::call::{self, Argument, Call};
 use crate::check::Checked;
-use crate::check::approach::{self, Approach, infinite_sign};
+use crate::check::approach::{self, Approach};
+use crate::claim::shape::whole;
 use crate::operation::{Operation, Options};
 use crate::report::Report;
 use crate::setting::Setting;
 use crate::{number, worker};
+
+/// An integral with no closed form is expanded to this power.
+const INNER_ORDER: i64 = 9;
 
 /// The side from which a point is approached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -162,31 +167,41 @@ pub(super) fn checked_limit(
 ) -> Result<ClosedForm, Refusal> {
     require_number("expr", body)?;
     let (point, to) = read_point("to", to, var, setting)?;
-    let x = Syntax::variable(var.clone());
     let mut setting = setting.clone();
-    let mut inside = Vec::new();
-    if let Some(sign) = infinite_sign(&to) {
-        if needs_integers(body, var) {
-            setting = setting.assuming(&[Node::In(
-                x.clone(),
-                Node::NumberSet(NumberSet::Integers).into(),
-            )
-            .into()]);
-        }
-        inside.push(
-            (x.clone() * Syntax::integer(sign)).compare(Relation::Greater, Syntax::integer(2)),
-        );
+    if point.has_infinity() && needs_integers(body, var) {
+        setting = setting.assuming(&[whole(Syntax::variable(var.clone()))]);
     }
-    let inner = within(body, var, &inside, &setting, call)?;
-    let body = &inner.syntax;
-    let setting = setting.assuming(&inner.conditions);
     let approach = Approach {
         is_sequence: point.has_infinity() && setting.context()?.is_integer(&var.into()),
         var: var.clone(),
         to,
         side,
     };
-    let (sides, setting) = approach::open_sides(body, &approach, &setting)?;
+    near(
+        body,
+        &approach,
+        INNER_ORDER,
+        &setting,
+        call,
+        |inner, call| {
+            let done = limit_of(inner, &approach, &point, &setting, call)?;
+            let value = done.value.iter().map(|shown| shown.syntax.clone());
+            let shown = value.chain(done.conditions.clone()).collect();
+            Ok((done, shown))
+        },
+    )
+}
+
+fn limit_of(
+    inner: Replaced,
+    approach: &Approach,
+    point: &Expr,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<ClosedForm, Refusal> {
+    let (body, var, side) = (&inner.syntax, &approach.var, approach.side);
+    let setting = setting.assuming(&inner.conditions);
+    let (sides, setting) = approach::open_sides(body, approach, &setting)?;
     call.judged_over(setting.field);
     let context = setting.context()?;
     let taken = if let [only] = sides[..] {
@@ -197,7 +212,7 @@ pub(super) fn checked_limit(
     let (found, assumed) = limit_with_conditions(
         &Expr::from_syntax(body, &context)?,
         var,
-        &point,
+        point,
         taken,
         &context,
     )?;

@@ -242,3 +242,119 @@ fn a_wrong_answer_is_suspect() {
             .0
     });
 }
+
+#[test]
+fn binomial_sums_follow_recurrences_of_higher_order() {
+    for (term, to, at_ten) in [
+        ("binomial(n - k, k)", "floor(n/2)", "89"),
+        ("binomial(n + k, 2*k)*2^(n - k)", "n", "699051"),
+        ("binomial(n, 3*k)", "n", "341"),
+        ("2^k/k!", "n", "34913/4725"),
+    ] {
+        let report = Sum::new(term, "k", "0", to).run();
+        assert_eq!(report.status, Status::Solved, "{term}");
+        let formula = report.result.unwrap();
+        assert!(!formula.contains("hyp2f1"), "{formula}");
+        let value = read(&formula).with(&"n".into(), &read("10"));
+        let is_same = with_setting(&[], |setting| {
+            check::same_value(&value, &read(at_ten), setting)
+                .unwrap()
+                .passed()
+        });
+        assert!(is_same, "{term}: {formula}");
+    }
+    check::<Sum>(
+        sum("binomial(n, k)^3", "0", "n"),
+        json!({"status": "declined"}),
+    );
+}
+
+#[test]
+fn double_two_sided_and_alternating_ranges() {
+    check::<Sum>(
+        sum("sum(j*k, j, 1, k)", "1", "n"),
+        solved("n*(n + 1)*(n + 2)*(3*n + 1)/24"),
+    );
+    check::<Sum>(product("1 + (-1)^k/k", "2", "oo"), solved("1"));
+    check::<Sum>(
+        sum("2^(-k^2)", "-oo", "oo"),
+        json!({"converges": true, "decimal": "2.12893682721"}),
+    );
+}
+
+#[test]
+fn logarithmic_series_of_special_functions() {
+    let agrees = |left: &str, right: &str| {
+        check::<VerifyEqual>(
+            json!({"left": left, "right": right}),
+            json!({"verdict": "supported"}),
+        )
+    };
+    agrees(
+        "series(besselk(0, x), x, 0, 2)",
+        "-(log(x/2) + EulerGamma)*(1 + x^2/4) + x^2/4",
+    );
+    agrees(
+        "series(bessely(1, x), x, 0, 1)",
+        "-2/(pi*x) + x*(log(x/2) + EulerGamma - 1/2)/pi",
+    );
+    agrees(
+        "series(log(gamma(x)), x, oo, 1)",
+        "(x - 1/2)*log(x) - x + log(2*pi)/2 + 1/(12*x)",
+    );
+}
+
+#[test]
+fn limits_of_what_has_no_closed_form() {
+    let limit = |expr: &str, to: &str| json!({"expr": expr, "var": "x", "to": to});
+    check::<Limit>(limit("sum(sqrt(k), k, 1, x)/x^(3/2)", "oo"), solved("2/3"));
+    check::<Limit>(limit("sum(x/(x^2 + k^2), k, 1, x)", "oo"), solved("pi/4"));
+    check::<Limit>(limit("integrate(t^t, t, 1, x)/(x - 1)", "1"), solved("1"));
+    check::<Limit>(limit("(x^3/6 + O(x^5))/x^3", "0"), solved("1/6"));
+    // The error term decides these.
+    for (expr, to) in [
+        ("(x + O(x^3) - x)/x^3", "0"),
+        ("x*(sum(sqrt(k), k, 1, x)/x^(3/2) - 2/3)", "oo"),
+    ] {
+        check::<Limit>(limit(expr, to), json!({"status": "declined"}));
+    }
+}
+
+#[test]
+fn order_terms_in_claims() {
+    let judged = |left: &str, right: &str, verdict: &str| {
+        check::<VerifyEqual>(
+            json!({"left": left, "right": right}),
+            json!({"verdict": verdict, "warnings": null}),
+        );
+    };
+    judged("sin(x)", "x - x^3/6 + O(x^5)", "supported");
+    judged("sin(x)", "x - x^3/3 + O(x^5)", "refuted");
+    judged("sin(x)", "x + O(x^4)", "refuted");
+    judged("x^x", "1 + O(x)", "refuted");
+    judged("sqrt(x^2 + 1)", "x + O(1/x)", "supported");
+    judged("sum(k, k, 1, n)", "n^2/2 + O(n)", "supported");
+    judged("series(exp(x), x, 0, 2)", "1 + x + x^2", "refuted");
+    check::<CheckSteps>(
+        json!({"steps": ["sin(x)/x", "(x - x^3/6 + O(x^5))/x", "1 - x^2/6 + O(x^5)"]}),
+        json!({"verdict": "refuted", "first_invalid": 2}),
+    );
+}
+
+#[test]
+fn a_series_with_no_closed_form_is_compared_by_its_digits() {
+    let series = "sum(1/(2^k - 1), k, 1, oo)";
+    check::<VerifyEqual>(
+        json!({"left": series, "right": "1.6"}),
+        json!({"verdict": "refuted"}),
+    );
+    check::<VerifyEqual>(
+        json!({"left": series, "right": "1.6067", "tolerance": "1e-4"}),
+        json!({"verdict": "supported"}),
+    );
+    // Digits cannot show that two values are the same.
+    check::<VerifyEqual>(
+        json!({"left": series, "right": "sum(1/(2^(k + 1) - 1), k, 0, oo)"}),
+        json!({"verdict": "undecided"}),
+    );
+}

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod algebra_tests;
+mod asymptotic;
 mod check_domain;
 mod check_steps;
 mod closed_form;
@@ -24,6 +25,7 @@ mod plot;
 mod represent;
 mod rewrite;
 mod series;
+mod settle;
 mod simplify;
 mod solve;
 mod solve_ode;

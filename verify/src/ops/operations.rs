@@ -6,6 +6,8 @@ use veracas_parser::{Node, Syntax};
 use super::closed_form;
 use super::differentiate::checked_derivative;
 use super::entries::Rewritten;
+use super::integrate::checked_antiderivative;
+use super::series::is_series;
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::check::Checked;
@@ -62,6 +64,25 @@ impl CarriedOut {
         Ok(self.record(result))
     }
 
+    /// Puts an antiderivative for each indefinite integral, the innermost first.
+    fn integrate(
+        &mut self,
+        syntax: &Syntax,
+        setting: &Setting,
+        call: &mut Call,
+    ) -> Result<Syntax, Refusal> {
+        if syntax.binder().is_some() || !syntax.any(is_indefinite) {
+            return Ok(syntax.clone());
+        }
+        let inner = syntax.try_map(|child| self.integrate(child, setting, call))?;
+        let Node::Integral { body, var, .. } = inner.node() else {
+            return Ok(inner);
+        };
+        let body = self.visit(body, setting, call)?;
+        let found = checked_antiderivative(&body, var, &setting.assuming(&self.conditions), call)?;
+        Ok(self.record(found))
+    }
+
     fn record(&mut self, result: Rewritten) -> Syntax {
         let result = self.after(result);
         (self.checked, self.conditions) = (Some(result.checked), result.conditions);
@@ -80,18 +101,42 @@ pub(crate) fn carry_out(
         conditions: Vec::new(),
     };
     if syntax.any(|node| {
-        matches!(
-            node,
-            Node::Derivative { .. }
-                | Node::Limit { .. }
-                | Node::Iterated { .. }
-                | Node::Integral {
-                    bounds: Some(_),
-                    ..
-                }
-        )
+        is_series(node)
+            || matches!(
+                node,
+                Node::Derivative { .. }
+                    | Node::Limit { .. }
+                    | Node::Iterated { .. }
+                    | Node::Integral {
+                        bounds: Some(_),
+                        ..
+                    }
+            )
     }) {
         done.syntax = done.visit(syntax, setting, call)?;
     }
+    Ok(done)
+}
+
+pub(super) fn is_indefinite(node: &Node) -> bool {
+    matches!(node, Node::Integral { bounds: None, .. })
+}
+
+/// As [`carry_out`], and indefinite integrals too, each without its constant.
+pub(super) fn carry_out_all(
+    syntax: &Syntax,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<CarriedOut, Refusal> {
+    if !syntax.any(is_indefinite) {
+        return carry_out(syntax, setting, call);
+    }
+    let mut done = CarriedOut {
+        syntax: syntax.clone(),
+        checked: None,
+        conditions: Vec::new(),
+    };
+    let integrated = done.integrate(syntax, setting, call)?;
+    done.syntax = done.visit(&integrated, setting, call)?;
     Ok(done)
 }

@@ -9,10 +9,11 @@ use veracas_numeric::literal::rational_of;
 use veracas_parser::{Function, Node, Syntax};
 
 use super::entries::{Rewritten, fit, is_reordering, map_entries, without_plus_minus};
-use super::operations::carry_out;
+use super::operations::{carry_out_all, is_indefinite};
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::claim::shape::is_scalar;
+use crate::judgement::without_undone_integrals;
 use crate::operation::{Operation, Options};
 use crate::report::Report;
 use crate::setting::Setting;
@@ -71,9 +72,14 @@ impl Operation for Simplify {
 
     fn perform(&self, call: &mut Call) -> Result<Answer<SimplifyDetails>, Refusal> {
         let ([expr], setting) = call.read([Argument::One("expr", &self.expr)], &[])?;
-        let done = carry_out(&without_plus_minus(&expr.syntax), &setting, call)?;
+        let done = carry_out_all(
+            &without_undone_integrals(&without_plus_minus(&expr.syntax)),
+            &setting,
+            call,
+        )?;
         let input = &done.syntax;
-        let is_worked_out = done.is_changed() || expr.syntax != expr.written;
+        let is_worked_out =
+            done.is_changed() || expr.syntax.any(is_indefinite) || expr.syntax != expr.written;
         let setting = fit(input, &setting, call)?;
         let context = setting.context()?;
         let mut standard = None;

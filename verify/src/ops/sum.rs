@@ -213,6 +213,30 @@ pub(super) fn checked_sum(
     }
 }
 
+/// Of a convergent series with no closed form: a decimal, and a bound on its error.
+pub(super) fn certified_sum(
+    term: &Syntax,
+    range: &Range,
+    digits: usize,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Option<[Syntax; 2]>, Refusal> {
+    let (term, from) = match attempt(term, range, setting, call) {
+        Ok(Attempt::Converges { term, from, .. }) => (term, from),
+        Ok(_) | Err(Refusal::Declined(_)) => return Ok(None),
+        Err(refusal) => return Err(refusal),
+    };
+    let series = Endless {
+        term: &term,
+        var: range.var,
+        from: &from,
+        is_product: range.is_product,
+    };
+    let read = |text: &str| veracas_parser::parse(text).ok();
+    let found = approach::enclose_sum(&series, digits, setting)?;
+    Ok(found.and_then(|(decimal, bound)| Some([read(&decimal)?, read(&bound)?])))
+}
+
 fn integer(syntax: Syntax) -> Syntax {
     Node::In(syntax, Node::NumberSet(NumberSet::Integers).into()).into()
 }
@@ -267,10 +291,14 @@ fn attempt(
         integer(k.clone()),
         k.clone().compare(Relation::GreaterEqual, from.clone()),
     ];
-    if !high.has_infinity() {
-        inside.push(k.compare(Relation::LessEqual, to.clone()));
-    }
-    let inner = within(term, var, &inside, &setting, call)?;
+    // Under the upper bound an inner check has few points, so it is assumed only where it is needed.
+    let inner = match within(term, var, &inside, &setting, call) {
+        Err(Refusal::Declined(_) | Refusal::Invalid(_)) if !high.has_infinity() => {
+            inside.push(k.compare(Relation::LessEqual, to.clone()));
+            within(term, var, &inside, &setting, call)?
+        }
+        inner => inner?,
+    };
     let (term, setting) = (&inner.syntax, setting.assuming(&inner.conditions));
     let found = match count.map(|count| count.as_i64().unwrap_or(i64::MAX)) {
         _ if high.has_infinity() => match infinite(term, &range, &setting, call)? {
@@ -314,8 +342,14 @@ fn from_minus_infinity(
         onwards(term, Syntax::integer(0), call)?,
         onwards(&mirrored, Syntax::integer(1), call)?,
     ] {
-        let Attempt::Found(half) = half else {
-            continue;
+        let half = match half {
+            Attempt::Found(half) => half,
+            Attempt::Converges {
+                conditions: own, ..
+            } => {
+                conditions.extend(own);
+                continue;
+            }
         };
         let Some(value) = half
             .value
@@ -332,10 +366,22 @@ fn from_minus_infinity(
         checked = Some(checked.into_iter().fold(half.checked, Checked::and));
     }
     let (Some(checked), [upper, lower]) = (checked, &values[..]) else {
-        return Err(Refusal::Declined(
-            "It converges, but no closed form was found. Each half, taken alone, may get digits."
-                .into(),
-        ));
+        let next = Syntax::variable(range.var.clone()) + Syntax::integer(1);
+        let context = setting.context()?;
+        let other = simplify(
+            &Expr::from_syntax(&mirrored.with(range.var, &next), &context)?,
+            &context,
+        )?
+        .to_syntax();
+        return Ok(Attempt::Converges {
+            term: if range.is_product {
+                term.clone() * other
+            } else {
+                term.clone() + other
+            },
+            from: Syntax::integer(0),
+            conditions,
+        });
     };
     let whole = if range.is_product {
         upper.clone() * lower.clone()

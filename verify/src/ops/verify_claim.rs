@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use veracas_parser::Source;
 
-use super::closed_form::settle;
+use super::settle::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::claim::shape::is_formula;

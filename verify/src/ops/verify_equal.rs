@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use veracas_parser::{Node, Relation, Syntax};
 
-use super::closed_form::settle;
+use super::settle::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, Read, variable};
 use crate::claim::normal::members;

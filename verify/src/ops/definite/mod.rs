@@ -1,5 +1,6 @@
 //! Definite integrals: a checked closed form, divergence, or certified digits.
 
+mod nested;
 #[cfg(test)]
 mod tests;
 
@@ -7,19 +8,20 @@ use serde::Serialize;
 use veracas_engine::Expr;
 use veracas_engine::definite::{Definite, Outcome, SpecialCase, by_cases, definite};
 use veracas_numeric::{Field, Value};
-use veracas_parser::{Constant, Node, Relation, Syntax};
+use veracas_parser::{Constant, Node, Syntax};
 
+use self::nested::{Flattened, exchanged};
 use super::closed_form::ClosedForm;
+use super::operations::is_indefinite;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Call, Shown};
 use crate::check::definite::Integral;
 use crate::check::{self, Checked};
-use crate::claim::shape::{all, comparison, fresh_variable, is_scalar, truth};
+use crate::claim::shape::{all, fresh_variable, is_scalar, truth};
 use crate::claim::{self, Claim};
 use crate::domain::{self, Domain};
 use crate::number;
 use crate::setting::Setting;
-use crate::text::brief;
 
 /// Quadrature is not asked for more digits than this.
 const MOST_DIGITS: usize = 300;
@@ -56,122 +58,6 @@ struct Evaluated {
     /// Conditions, and the values under them, for what `conditions` excludes.
     special_cases: Vec<(Syntax, Shown)>,
     field: Field,
-}
-
-/// An integral whose integrand has no integral left in it, with what that took.
-struct Flattened {
-    integral: Integral,
-    checks: Vec<Checked>,
-    conditions: Vec<Syntax>,
-}
-
-impl Flattened {
-    fn new(integral: &Integral, setting: &Setting, call: &mut Call) -> Result<Self, Refusal> {
-        let mut flat = Self {
-            integral: integral.clone(),
-            checks: Vec::new(),
-            conditions: Vec::new(),
-        };
-        let Integral {
-            body,
-            var,
-            from,
-            to,
-        } = integral;
-        if !integral
-            .to_syntax()
-            .children()
-            .iter()
-            .any(|part| part.any(is_definite))
-        {
-            return Ok(flat);
-        }
-        flat.integral.from = flat.visit(from, setting, call)?;
-        flat.integral.to = flat.visit(to, setting, call)?;
-        let context = setting.context()?;
-        let ends =
-            [&flat.integral.from, &flat.integral.to].map(|end| Expr::from_syntax(end, &context));
-        let [from, to] = ends;
-        let (from, to) = (from?, to?);
-        let length = match from
-            .infinite_sign()
-            .map(|sign| -sign)
-            .or(to.infinite_sign())
-        {
-            Some(sign) => sign.into(),
-            None => &to - &from,
-        };
-        let signs = context.signs(&length);
-        let (low, high) = if signs.is_nonpositive() {
-            (to, from)
-        } else {
-            (from, to)
-        };
-        if !signs.is_nonpositive() && !signs.is_nonnegative() {
-            flat.conditions
-                .push(length.compare(Relation::Greater, 0).to_syntax());
-        }
-        let limits = [(low, Relation::Greater), (high, Relation::Less)]
-            .into_iter()
-            .filter(|(end, _)| !end.has_infinity());
-        let range: Vec<Syntax> = limits
-            .map(|(end, relation)| Expr::from(var).compare(relation, end).to_syntax())
-            .collect();
-        flat.integral.body = flat.visit(
-            body,
-            &setting.assuming(&flat.conditions).assuming(&range),
-            call,
-        )?;
-        // Single points do not count in an integral.
-        flat.conditions.retain(|c| {
-            !(c.mentions(var) && matches!(comparison(c), Some((_, Relation::NotEqual, _))))
-        });
-        match flat
-            .conditions
-            .iter()
-            .find(|condition| condition.mentions(var))
-        {
-            Some(condition) => Err(Refusal::Declined(format!(
-                "An inner integral was found only for {}. Split the outer range there.",
-                brief(condition)
-            ))),
-            None => Ok(flat),
-        }
-    }
-
-    fn visit(
-        &mut self,
-        syntax: &Syntax,
-        setting: &Setting,
-        call: &mut Call,
-    ) -> Result<Syntax, Refusal> {
-        let Some(inner) = integral_of(syntax) else {
-            return match syntax.binder() {
-                None if syntax.any(is_definite) => {
-                    syntax.try_map(|part| self.visit(part, setting, call))
-                }
-                _ => Ok(syntax.clone()),
-            };
-        };
-        match checked_integral(&inner, setting, call)? {
-            Some(Evaluated {
-                value: Some(shown),
-                diverges_at: None,
-                checked,
-                conditions,
-                field,
-                ..
-            }) if field == setting.field => {
-                self.checks.push(checked);
-                self.conditions.extend(conditions);
-                Ok(shown.syntax)
-            }
-            _ => Err(Refusal::Declined(format!(
-                "No finite closed form was found for the inner integral `{}`. Try the other order of integration.",
-                brief(syntax)
-            ))),
-        }
-    }
 }
 
 pub(super) fn is_definite(node: &Node) -> bool {
@@ -229,11 +115,33 @@ fn checked_integral(
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Option<Evaluated>, Refusal> {
-    evaluated(
-        &Flattened::new(&apart(integral, setting), setting, call)?,
-        setting,
-        call,
-    )
+    let integral = &apart(integral, setting);
+    match in_the_other_order(integral, setting, call)? {
+        Some(done) => Ok(Some(done)),
+        None => evaluated(&Flattened::new(integral, setting, call)?, setting, call),
+    }
+}
+
+/// `None` unless that gives a finite value with no conditions.
+fn in_the_other_order(
+    integral: &Integral,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Option<Evaluated>, Refusal> {
+    let Some(single) = exchanged(integral, setting)? else {
+        return Ok(None);
+    };
+    let done = evaluated(&Flattened::new(&single, setting, call)?, setting, call)?;
+    let is_plain = |done: &Evaluated| {
+        done.checked.passed()
+            && done.diverges_at.is_none()
+            && done.conditions.is_empty()
+            && done.field == setting.field
+    };
+    Ok(done.filter(is_plain).map(|done| Evaluated {
+        checked: done.checked.clone().by("in the other order of integration"),
+        ..done
+    }))
 }
 
 /// The value for use inside an expression. `None` unless it holds for all values of the
@@ -421,7 +329,20 @@ pub(super) fn answer(
             )));
         }
     }
-    let flat = Flattened::new(&apart(integral, setting), setting, call)?;
+    if integral.body.any(is_indefinite) {
+        return Err(Refusal::Declined("The value depends on the constant of the inner indefinite integral. Give that one bounds too.".into()));
+    }
+    let integral = &apart(integral, setting);
+    if let Some(done) = in_the_other_order(integral, setting, call)? {
+        return reported(done, setting, call);
+    }
+    let flat = match Flattened::new(integral, setting, call) {
+        Err(refusal @ Refusal::Declined(_)) => {
+            let single = exchanged(integral, setting)?.ok_or(refusal)?;
+            return numeric(&Flattened::new(&single, setting, call)?, setting, call);
+        }
+        flat => flat?,
+    };
     match evaluated(&flat, setting, call)? {
         Some(done) => reported(done, setting, call),
         None => numeric(&flat, setting, call),

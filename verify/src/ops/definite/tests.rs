@@ -204,3 +204,37 @@ fn a_wrong_answer_is_suspect() {
         );
     }
 }
+
+#[test]
+fn steps_at_irrational_points_and_without_end() {
+    check("floor(x^2); 0; 2", "5 - sqrt(2) - sqrt(3)");
+    check("floor(x); 0; n; n in N", "n*(n - 1)/2");
+    check("2^(-floor(x)); 0; oo", "2");
+}
+
+#[test]
+fn inner_operations_and_the_other_order() {
+    check(
+        "integrate(sqrt(1 + y^3), y, sqrt(x), 1); 0; 1",
+        "2*(2*sqrt(2) - 1)/9",
+    );
+    check("x*integrate(exp(y^3), y, 1, x); 0; 1", "(1 - e)/6");
+    check(
+        "integrate(sqrt(R^2 - x^2 - y^2), y, 0, sqrt(R^2 - x^2)); 0; R; R > 0",
+        "pi*R^3/6",
+    );
+    check("sum(x^k/k, k, 1, oo); 0; 1", "1");
+    assert_eq!(run("integrate(x*y, y); 0; 1").status, Status::Declined);
+    for (integrand, expected) in [
+        ("integrate(x*y, y)", "x^2*y^2/4"),
+        ("integrate(x*y, y, 0, x)", "x^4/8"),
+        ("sum(x^k/k!, k, 0, oo)", "exp(x)"),
+        ("besselj(1, x)", "-besselj(0, x)"),
+        ("x*besselk(0, x)", "-x*besselk(1, x)"),
+    ] {
+        assert_eq!(
+            Integrate::new(integrand, "x").run().result.as_deref(),
+            Some(expected)
+        );
+    }
+}

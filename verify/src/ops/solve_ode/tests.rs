@@ -181,3 +181,31 @@ fn a_wrong_answer_is_suspect() {
         Status::Suspect
     );
 }
+
+#[test]
+fn recurrences_whose_order_is_lowered() {
+    check(
+        "(n + 2)*a(n + 2) = (2*n + 3)*a(n + 1) - (n + 1)*a(n)",
+        "a(0) = 0; a(1) = 1",
+        "harmonic(n)",
+    );
+    check(
+        "a(n + 2) - 2*a(n + 1) + a(n) = 2/((n + 1)*(n + 2)*(n + 3))",
+        "a(0) = 1; a(1) = 1/2",
+        "1/(n + 1)",
+    );
+}
+
+#[test]
+fn a_riccati_equation_starts_where_its_bessel_functions_are_singular() {
+    check(
+        "y' = x^2 + y^2",
+        "y(0) = 0",
+        "x*besselj(3/4, x^2/2)/besselj(-1/4, x^2/2)",
+    );
+    check(
+        "y' = x + y^2",
+        "y(0) = 0",
+        "sqrt(x)*besselj(2/3, 2*x^(3/2)/3)/besselj(-1/3, 2*x^(3/2)/3)",
+    );
+}

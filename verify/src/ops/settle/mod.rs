@@ -1,0 +1,177 @@
+//! Getting a claim ready for the judge, which knows no limits, series, infinite sums or order terms.
+
+mod estimates;
+mod order_terms;
+
+use veracas_parser::{Node, Relation, Syntax};
+
+use super::asymptotic::order_term;
+use super::closed_form::{ClosedForm, closed_form, is_infinite};
+use super::definite::is_definite;
+use super::series::is_series;
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::judgement::{Grounds, no_value};
+use crate::setting::Setting;
+use crate::text::brief;
+use crate::unfold::unfold;
+
+/// Whether a claim is better judged with its value in its place.
+fn is_settled(node: &Node) -> bool {
+    is_infinite(node) || is_definite(node) || is_series(node)
+}
+
+/// Replaces the limits, sums and definite integrals in the parts of a claim. One that is
+/// not found, or fails its check, stays: an integral is then left to quadrature.
+pub(super) fn settle<'s>(
+    parts: impl IntoIterator<Item = &'s mut Syntax>,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Grounds, Refusal> {
+    let mut settler = Settler {
+        grounds: Grounds::default(),
+        known: Vec::new(),
+    };
+    let mut parts: Vec<&mut Syntax> = parts.into_iter().collect();
+    for part in &mut parts {
+        **part = settler.visit(part, setting, call)?;
+    }
+    let mut grounds = settler.grounds;
+    if !parts
+        .iter()
+        .any(|part| part.any(|node| is_infinite(node) || order_term(node).is_some()))
+    {
+        return Ok(grounds);
+    }
+    let mut finish = |members: &mut [Syntax]| {
+        order_terms::fill(members, &mut grounds, setting, call)?;
+        estimates::fill(members, &mut grounds, setting, call)
+    };
+    if !parts.iter().any(|part| part.is_formula()) {
+        let mut members: Vec<Syntax> = parts.iter().map(|part| (**part).clone()).collect();
+        finish(&mut members)?;
+        parts
+            .iter_mut()
+            .zip(members)
+            .for_each(|(part, member)| **part = member);
+    }
+    for part in &mut parts {
+        if let Node::Chain(_, links) = part.node() {
+            let is_equality = links
+                .iter()
+                .all(|(relation, _)| *relation == Relation::Equal);
+            if is_equality || !part.any(|node| order_term(node).is_some()) {
+                let mut members: Vec<Syntax> = part.children().into_iter().cloned().collect();
+                finish(&mut members)?;
+                let mut members = members.into_iter();
+                **part = part.map(|old| members.next().unwrap_or_else(|| old.clone()));
+            }
+        }
+        if part.any(|node| order_term(node).is_some()) {
+            return Err(order_terms::unreadable());
+        }
+    }
+    Ok(grounds)
+}
+
+struct Settler {
+    grounds: Grounds,
+    known: Vec<(Syntax, Syntax)>,
+}
+
+fn has_free_bounds(node: &Node) -> bool {
+    matches!(node, Node::Iterated { from, to, .. } if !(from.variables().is_empty() && to.variables().is_empty()))
+}
+
+impl Settler {
+    /// Its formula, if that needs no conditions. Otherwise the sum stays, and is sampled.
+    fn finite_sum(
+        &mut self,
+        sum: &Syntax,
+        setting: &Setting,
+        call: &mut Call,
+    ) -> Result<Syntax, Refusal> {
+        let found = match closed_form(sum, setting, call) {
+            Err(Refusal::Declined(_) | Refusal::Invalid(_)) => None,
+            found => found?.filter(|found| found.checked.passed() && found.conditions.is_empty()),
+        };
+        let (
+            Some(ClosedForm {
+                value: Some(shown),
+                checked,
+                ..
+            }),
+            Node::Iterated { from, to, .. },
+        ) = (found, sum.node())
+        else {
+            return Ok(sum.clone());
+        };
+        self.grounds
+            .understood
+            .extend(super::sum::sensible_bounds(from, to));
+        self.grounds
+            .facts
+            .push(format!("`{}` is {}", brief(sum), brief(&shown.syntax)));
+        self.grounds.add(checked, Vec::new());
+        Ok(shown.syntax)
+    }
+
+    fn visit(
+        &mut self,
+        syntax: &Syntax,
+        setting: &Setting,
+        call: &mut Call,
+    ) -> Result<Syntax, Refusal> {
+        if !syntax.any(|node| is_settled(node) || has_free_bounds(node)) {
+            return Ok(syntax.clone());
+        }
+        if has_free_bounds(syntax.node()) && !is_infinite(syntax.node()) {
+            return self.finite_sum(syntax, setting, call);
+        }
+        if !is_settled(syntax.node()) {
+            // Under a binder or in one piece, a value's conditions would not be those of the whole.
+            if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
+                return Ok(syntax.clone());
+            }
+            return syntax.try_map(|part| self.visit(part, setting, call));
+        }
+        let syntax = &unfold(syntax, call.budget)?;
+        if !is_settled(syntax.node()) {
+            return self.visit(syntax, setting, call);
+        }
+        if let Some((_, value)) = self.known.iter().find(|(own, _)| own == syntax) {
+            return Ok(value.clone());
+        }
+        let found = match closed_form(syntax, setting, call) {
+            Err(Refusal::Declined(_)) if !is_series(syntax.node()) => None,
+            found => found?.filter(|found| found.checked.passed()),
+        };
+        if found.is_none() && is_series(syntax.node()) {
+            return Err(Refusal::Declined(format!(
+                "The terms of `{}` could not be checked.",
+                brief(syntax)
+            )));
+        }
+        let mut value = syntax.clone();
+        if let Some(ClosedForm {
+            value: Some(shown),
+            checked,
+            ..
+        }) = &found
+            && is_definite(syntax.node())
+            && checked.is_proved()
+        {
+            value = shown.syntax.clone();
+        } else if let Some(found) = found {
+            let name = brief(syntax);
+            self.grounds.facts.push(match &found.value {
+                Some(shown) => format!("`{name}` is {}", brief(&shown.syntax)),
+                None => format!("`{name}` {}", found.remark.unwrap_or_default()),
+            });
+            self.grounds.add(found.checked, found.conditions);
+            value = found.value.map_or_else(no_value, |shown| shown.syntax);
+        }
+        self.known.push((syntax.clone(), value.clone()));
+        Ok(value)
+    }
+}
