@@ -11,13 +11,15 @@ use veracas_parser::{Function, Name};
 use super::samples::is_seen_negative;
 use super::shapes::{as_radical, is_rational, nodes_with, partition};
 use crate::rewrite::angles::{CIRCULAR, HYPERBOLIC};
-use crate::simplify::{cost, is_too_big, refine};
+use crate::simplify::{cost, is_too_big, polish, refine};
 use crate::zero::prove_zero;
 use crate::{Context, Expr, Kind, Signs, Stop, distribute, rational, simplify};
 
 /// Larger parts are left as they are.
 const LARGEST_TO_TIDY: usize = 1_500;
 const LARGEST_TO_SIMPLIFY: usize = 80;
+/// An answer is short if it is no more than this many characters longer than twice the integrand.
+const SHORT_BY: usize = 24;
 
 pub(super) fn finish(
     formal: &Expr,
@@ -183,23 +185,28 @@ fn tidy(expr: &Expr, integrand: &Expr, x: &Name, context: &Context) -> Result<Ex
         };
         let best = cheapest(sum, joined);
         let simplified = if outer_is_one && best.is_sum() {
-            simplified(&best, context)?
+            simplified(&best, integrand, context)?
         } else {
             None
         };
         apart.push(cheapest(best, simplified));
     }
     let gathered = Expr::add(apart);
-    let simplified = simplified(&gathered, context)?;
+    let simplified = simplified(&gathered, integrand, context)?;
     Ok(cheapest(gathered, simplified))
 }
 
 /// Over the complex numbers, so that it holds for parameters of either sign. Logarithms are not yet real, and stay.
-fn simplified(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
+fn simplified(expr: &Expr, integrand: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
     if expr.size() > LARGEST_TO_SIMPLIFY
         || expr.any(|node| node.argument_of(Function::Log).is_some())
     {
         return Ok(None);
+    }
+    // The simplifier costs more than the whole search, and gains little on what is short already.
+    let polished = polish(expr);
+    if cost(&polished) <= 2 * cost(integrand) + SHORT_BY {
+        return Ok(Some(polished));
     }
     Stop::attempt(simplify(expr, &context.over(Field::Complex)))
 }
@@ -270,8 +277,15 @@ fn join(coefficient: &Expr, functions: &Expr, context: &Context) -> Result<Expr,
     Ok(Expr::factored([coefficient, functions]))
 }
 
+/// Such as `2*x + 1`, which has no other form.
+fn is_primitive_linear(expr: &Expr) -> bool {
+    matches!(expr.terms(), [number, term] if number.is_number() && matches!(term.symbolic_factors(), [only] if only.size() == 1))
+        && expr.content().is_one()
+        && !expr.terms().iter().all(Expr::looks_negative)
+}
+
 fn shortest(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
-    if !expr.any(Expr::is_sum) || is_too_big(expr) {
+    if !expr.any(Expr::is_sum) || is_primitive_linear(expr) || is_too_big(expr) {
         return Ok(expr.clone());
     }
     let together = Stop::attempt(rational::together(expr, context))?;

@@ -65,6 +65,23 @@ pub fn simplify(expr: &Expr, context: &Context) -> Result<Expr, Stop> {
     cheapest(upward, [direct]).defined()
 }
 
+/// The shortest of the few forms that need no algebra: tangents and secants for quotients of waves,
+/// shared factors taken out, and fewer minus signs.
+pub fn polish(expr: &Expr) -> Expr {
+    let mut best = expr.clone();
+    for family in [CIRCULAR, HYPERBOLIC] {
+        if family.occurs_in(expr) {
+            best = cheapest(best.clone(), [trig::contract(family, &best)]);
+        }
+    }
+    let gathered = if best.is_sum() {
+        common_factor(&best)
+    } else {
+        orient(&best)
+    };
+    cheapest(best, [gathered])
+}
+
 /// A quotient with the factor that its two sides share cancelled, though that may be longer.
 /// `None` if they share none.
 pub fn lowest_terms(expr: &Expr, context: &Context) -> Result<Option<Expr>, Stop> {
