@@ -103,7 +103,7 @@ pub(crate) fn fit(report: Value, page: usize) -> Value {
     if size(&fields) > REPORT_BYTES {
         for (name, value) in &mut fields {
             let mut cut = ECHOES.contains(&name.as_str()) && shorten(value, ECHO_CAP);
-            if name == "reports" {
+            if name == "reports" || name == "outputs" {
                 cut |= shorten_echoes_in(value);
             }
             shortened.extend(cut.then(|| name.clone()));

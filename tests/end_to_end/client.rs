@@ -57,7 +57,8 @@ async fn tools_are_flat_and_read_only() {
         let schema = tool.schema_as_json_value();
         assert_flat(&schema);
         assert!(schema.to_string().len() < 5000, "{}", tool.name);
-        let expected = json!({"readOnlyHint": true, "destructiveHint": false, "idempotentHint": true, "openWorldHint": false});
+        let has_state = ["run", "notebook"].contains(&&*tool.name);
+        let expected = json!({"readOnlyHint": !has_state, "destructiveHint": has_state, "idempotentHint": !has_state, "openWorldHint": false});
         assert_eq!(json!(tool.annotations), expected);
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use veracas::registry::Registry;
+use veracas_notebook::{Notebooks, Settings};
 
 use crate::program::AMPLE_MS;
 use crate::scoring::{self, Grade, Scored, reliability};
@@ -29,9 +30,10 @@ fn assert_current(path: &str, fresh: &str, command: &str) {
 fn the_tools_page_is_current() {
     const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tools.md");
     const COMMAND: &str = "UPDATE_DOCS=1 cargo test --test end_to_end tools_page";
+    let notebooks = Notebooks::open(Settings::default()).unwrap();
     let fresh = format!(
         "# Tools\n\nThis page is generated from the code, by `{COMMAND}`.\n\n{}",
-        Registry::default().reference()
+        notebooks.install(Registry::default()).reference()
     );
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(PATH, &fresh).unwrap();

@@ -13,6 +13,7 @@ mod generated;
 mod http;
 mod journal;
 mod limits;
+mod notebooks;
 mod pictures;
 mod program;
 mod protocol;

@@ -70,7 +70,7 @@ pub(crate) struct Call<'a> {
 }
 
 /// Where one source came from: the argument, and its place if that is a list.
-type Origin = (&'static str, Option<usize>);
+pub(crate) type Origin = (&'static str, Option<usize>);
 
 impl<'a> Call<'a> {
     pub fn new(options: &'a Options, budget: &'a Budget) -> Self {
@@ -158,9 +158,8 @@ impl<'a> Call<'a> {
         }
         .map_err(|error| unreadable(&error, &origins, &sources))?;
         let brought = self.definitions.map(|definitions| {
-            let names: Vec<&str> = origins.iter().map(|(name, _)| *name).collect();
             let own = &symbols[..options.symbols.len()];
-            defined::write_out(definitions, &mut reading, &names, own, bound)
+            defined::write_out(definitions, &mut reading, &origins, own, bound)
         });
         self.scope = reading.scope;
 

@@ -1,10 +1,13 @@
 //! Writing out a notebook's definitions in the arguments of a call.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use veracas_parser::{Definitions, Expansion, Name, Reading, Syntax};
 
 use crate::answer::Refusal;
+use crate::call::Origin;
+
+type Point = BTreeMap<Name, Syntax>;
 
 /// Arguments that lie outside the reach of a call's variable, as a sum's bounds do.
 const OUTSIDE: [&str; 4] = ["from", "to", "at", "modulus"];
@@ -21,19 +24,20 @@ pub(crate) struct Brought {
     pub undefined: BTreeSet<Name>,
 }
 
-/// `arguments` names the argument of each source. `symbols` and `bound` stay variables.
+/// There is an origin for each source. `symbols` and `bound` stay variables.
 pub(crate) fn write_out(
     definitions: &Definitions,
     reading: &mut Reading,
-    arguments: &[&str],
+    origins: &[Origin],
     symbols: &[&str],
     bound: &[&str],
 ) -> Result<Brought, Refusal> {
+    let arguments: Vec<&str> = origins.iter().map(|(name, _)| *name).collect();
     let (symbols, bound) = (names(symbols), names(bound));
     let variables = [symbols.as_slice(), &bound].concat();
     let mut expansion = Expansion::new(definitions);
     let mut undefined = BTreeSet::new();
-    for (parsed, argument) in reading.parsed.iter_mut().zip(arguments) {
+    for (parsed, argument) in reading.parsed.iter_mut().zip(&arguments) {
         let mut expand = |syntax: &Syntax| match *argument {
             _ if OUTSIDE.contains(argument) => expansion.expand(syntax, &symbols),
             "expr" if arguments.contains(&"to") => {
@@ -54,8 +58,10 @@ pub(crate) fn write_out(
             undefined.extend(definitions.undefined_in(&parsed.syntax));
         }
     }
+    let point = point(reading, origins, &bound);
     let mut conditions: Vec<Syntax> = Vec::new();
     for condition in expansion.conditions {
+        let condition = condition.substitute(&point);
         if !conditions.contains(&condition) {
             conditions.push(condition);
         }
@@ -66,7 +72,8 @@ pub(crate) fn write_out(
     if arguments.contains(&"from") {
         free.retain(|name| !bound.contains(name));
     }
-    let assumptions = bearing_on(definitions, free, &variables).map_err(Refusal::Invalid)?;
+    let assumptions =
+        bearing_on(definitions, free, &variables, &point).map_err(Refusal::Invalid)?;
     let is_gone = |name: &Name| definitions.get(name).is_some() && !variables.contains(name);
     (reading.scope).resettle(is_gone, trees.into_iter().chain(&assumptions));
     Ok(Brought {
@@ -74,6 +81,17 @@ pub(crate) fn write_out(
         conditions,
         undefined,
     })
+}
+
+/// The constants that a call puts in the place of variables. The names of `at` come first in `bound`.
+fn point(reading: &Reading, origins: &[Origin], bound: &[Name]) -> Point {
+    let sources = reading.parsed.iter().zip(origins);
+    let values = sources.filter(|(_, origin)| matches!(origin, ("at", Some(_))));
+    let pairs = bound.iter().zip(values.map(|(parsed, _)| &parsed.syntax));
+    let constant = pairs.filter(|(_, value)| value.variables().is_empty());
+    constant
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
 }
 
 fn names(texts: &[&str]) -> Vec<Name> {
@@ -87,10 +105,12 @@ fn bearing_on(
     definitions: &Definitions,
     mut free: BTreeSet<Name>,
     variables: &[Name],
+    point: &Point,
 ) -> Result<Vec<Syntax>, String> {
     let mut all = Vec::new();
     for assumption in definitions.assumptions() {
         let syntax = Expansion::new(definitions).expand(&assumption.trees()?.value, variables)?;
+        let syntax = syntax.substitute(point);
         all.push((syntax.variables(), syntax, false));
     }
     while let Some((own, _, bears)) = all

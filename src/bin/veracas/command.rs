@@ -10,14 +10,14 @@ use serde_json::Value;
 use veracas::registry::{Arguments, Kind, Parameter, Registry, Tool};
 
 use crate::outcome::{Failure, Outcome};
-use crate::serve;
+use crate::{notebooks, repl, serve};
 
 const AFTER_HELP: &str = "\
 Examples:
   veracas check-steps '(x+1)^2 - 1 = x^2 + 1 - 1 = x^2'
   veracas verify-equal 'sqrt(x^2)' x --assume 'x >= 0'
 
-With no arguments, and input that is not a terminal, veracas serves MCP.
+With no arguments, veracas reads statements at a terminal, and otherwise serves MCP.
 Exit status: 0 done, or the claim holds; 1 refuted; 2 bad input; 3 no answer.";
 
 /// Put before an expression such as `-x`, so that it is not taken for an option. No real argument can hold it.
@@ -51,6 +51,7 @@ pub fn build(registry: &Registry) -> Command {
             "Check known identities, near misses and the documented examples",
         ))
         .args(serve::options())
+        .arg(notebooks::workspace_option())
         .subcommands(
             registry
                 .tools()
@@ -60,6 +61,8 @@ pub fn build(registry: &Registry) -> Command {
         )
         .subcommand(batch)
         .subcommand(serve::command())
+        .subcommand(repl::command())
+        .subcommand(notebooks::job_command())
         .subcommand(completions)
 }
 
@@ -135,6 +138,9 @@ fn subcommand(tool: &Tool) -> Command {
         usage += " --output <FILE>";
         command = command.arg(crate::picture::option());
     }
+    if tool.name == "run" {
+        usage += "\n       veracas run [OPTIONS] <FILE>";
+    }
     if tool.name == "check_steps" {
         usage += "\n       veracas check-steps [OPTIONS] <FILE>";
         command = command.arg(
@@ -182,12 +188,22 @@ fn help(parameter: &Parameter) -> String {
 /// Marks what follows a subcommand and starts with one `-` as a value: subcommands have only long options.
 pub fn shield_expressions(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments: Vec<OsString> = arguments.collect();
+    // `--workspace DIR` may also come before its subcommand.
+    let word = |at: usize| arguments.get(at).and_then(|word| word.to_str());
+    let width = match word(1) {
+        Some("--workspace") => 2,
+        Some(joined) if joined.starts_with("--workspace=") => 1,
+        _ => 0,
+    };
+    if word(1 + width).is_some_and(|next| !next.starts_with('-')) {
+        arguments[1..=1 + width].rotate_right(1);
+    }
     let asks_for_help = matches!(arguments.as_slice(), [_, _, only] if only == "-h");
     let is_tool = arguments
         .get(1)
         .and_then(|word| word.to_str())
         .is_some_and(|word| {
-            !word.starts_with('-') && !["serve", "batch", "completions"].contains(&word)
+            !word.starts_with('-') && !["serve", "batch", "completions", "job"].contains(&word)
         });
     if is_tool && !asks_for_help {
         for argument in &mut arguments[2..] {

@@ -67,14 +67,17 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A whole file, with `\n` for its line endings.
 pub fn read(path: &str) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
     open(path)
-        .and_then(|(raw, _)| {
-            transcode(raw)?
-                .take(MAX_LINE_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)
-        })
-        .map_err(|error| unreadable(path, &error))?;
+        .and_then(|(mut raw, _)| decode(&mut raw))
+        .map_err(|error| unreadable(path, &error))
+}
+
+/// The same, of a file that is open.
+pub fn decode(raw: &mut dyn Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    transcode(raw)?
+        .take(MAX_LINE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
     let problem = match () {
         () if bytes.len() > MAX_LINE_BYTES => "it is past the limit of 16 MB",
         () if bytes.contains(&0) || bytes.starts_with(b"%PDF") => {
@@ -82,5 +85,5 @@ pub fn read(path: &str) -> Result<String, Failure> {
         }
         () => return Ok(text(&bytes).replace("\r\n", "\n").replace('\r', "\n")),
     };
-    Err(unreadable(path, &io::Error::other(problem)))
+    Err(io::Error::other(problem))
 }

@@ -5,10 +5,12 @@ mod batch;
 mod command;
 mod document;
 mod input;
+mod notebooks;
 mod outcome;
 mod pages;
 mod picture;
 mod render;
+mod repl;
 mod selftest;
 mod serve;
 mod tool;
@@ -35,21 +37,26 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<Outcome, Failure> {
-    let registry = pages::registry();
-    let mut command = command::build(&registry);
+    let tools = pages::registry();
+    let command = command::build(&notebooks::open(None, false)?.install(tools.clone()));
     let matches = command
         .clone()
         .get_matches_from(command::shield_expressions(std::env::args_os()));
+    // Over HTTP, clients do not trust each other.
+    let is_shared =
+        (matches.subcommand_matches("serve")).is_some_and(|own| own.contains_id("http"));
+    let notebooks = notebooks::open(notebooks::workspace(&matches), is_shared)?;
+    let registry = notebooks.install(tools);
     match matches.subcommand() {
         Some(("serve", matches)) => serve::run(registry, matches),
         Some(("batch", matches)) => batch::run(&registry, matches),
         Some(("completions", matches)) => command::print_completions(command, matches),
+        Some(("repl", matches)) => repl::run(&registry, &notebooks, matches),
+        Some((veracas_notebook::JOB_COMMAND, matches)) => notebooks::job(&notebooks, matches),
+        Some((name @ ("run" | "notebook"), matches)) => notebooks::run(&registry, name, matches),
         Some((name, matches)) => tool::run(&registry, name, matches),
         None if matches.get_flag("selftest") => selftest::run(&registry),
-        None if io::stdin().is_terminal() => {
-            command.print_help()?;
-            Ok(Outcome::Done)
-        }
+        None if io::stdin().is_terminal() => repl::run(&registry, &notebooks, &matches),
         None => serve::run(registry, &matches),
     }
 }

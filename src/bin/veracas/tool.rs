@@ -82,7 +82,7 @@ fn file_of_steps(arguments: &Arguments) -> Option<String> {
     }
 }
 
-fn has_extension(text: &str) -> bool {
+pub fn has_extension(text: &str) -> bool {
     let extension = Path::new(text)
         .extension()
         .and_then(|extension| extension.to_str());

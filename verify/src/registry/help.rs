@@ -102,7 +102,7 @@ pub(super) fn reference(registry: &Registry) -> String {
         .map(|tool| section(tool, &common))
         .collect();
     format!(
-        "| Tool | What it is for |\n|---|---|\n{index}\n{REPORT}\n## Common arguments\n\nEvery tool but `help` takes these.\n\n{}\n{}",
+        "| Tool | What it is for |\n|---|---|\n{index}\n{REPORT}\n## Common arguments\n\nEvery tool but `notebook` and `help` takes these.\n\n{}\n{}",
         table(common.iter()),
         sections.join("\n")
     )
