@@ -1,4 +1,4 @@
-//! Factoring an integer: trial division, perfect powers, rho, then elliptic curves.
+//! Factoring an integer: trial division, perfect powers, rho, elliptic curves, then the quadratic sieve.
 
 use std::collections::BTreeMap;
 
@@ -7,11 +7,19 @@ use veracas_numeric::primes::{Primality, primality, sieve};
 use veracas_numeric::{Budget, Exhausted, Natural};
 
 use super::ring::{Montgomery, Remainders, Ring};
-use super::{ecm, rho};
+use super::{ecm, quadratic_sieve, rho};
 
 const TRIAL_BITS: usize = 16;
 /// Rho finds factors of some 9 digits in this many steps; beyond, curves are quicker.
 const RHO_STEPS: u64 = 1 << 15;
+/// By the bits of the number: the curves that take a small part of the sieve's time.
+const CURVES_BEFORE_SIEVE: [(usize, u64); 5] = [
+    (128, 4),
+    (160, 15),
+    (190, 40),
+    (215, 100),
+    (quadratic_sieve::MOST_BITS, 170),
+];
 
 /// Each base with its exponent.
 pub type PrimePowers = BTreeMap<Natural, u64>;
@@ -118,10 +126,21 @@ impl Search<'_> {
     }
 
     fn split_in(&mut self, ring: &impl Ring) -> Result<Option<Natural>, Exhausted> {
-        match rho::split(ring, 1, RHO_STEPS, self.budget)? {
-            Some(divisor) => Ok(Some(divisor)),
-            None => ecm::split(ring, &mut self.next_curve, self.curves, self.budget),
+        if let Some(divisor) = rho::split(ring, 1, RHO_STEPS, self.budget)? {
+            return Ok(Some(divisor));
         }
+        let (n, budget) = (ring.modulus(), self.budget);
+        let before_sieve = CURVES_BEFORE_SIEVE
+            .iter()
+            .find(|entry| n.bit_len() <= entry.0);
+        if let Some(&(_, curves)) = before_sieve.filter(|entry| entry.1 < self.curves) {
+            if let Some(divisor) = ecm::split(ring, &mut self.next_curve, curves, budget)? {
+                return Ok(Some(divisor));
+            } else if let Some(divisor) = quadratic_sieve::split(n, budget)? {
+                return Ok(Some(divisor));
+            }
+        }
+        ecm::split(ring, &mut self.next_curve, self.curves, budget)
     }
 }
 
@@ -175,6 +194,7 @@ mod tests {
         check(&[(193_707_721, 1), (761_838_257_287, 1)]);
         check(&[((1 << 89) - 1, 6), (65_537, 3)]);
         check(&[(1_000_000_000_039, 1), ((1 << 127) - 1, 1)]);
+        check(&[((1 << 61) - 1, 1), (1_000_000_000_000_000_003, 1)]);
         check(&[(1_000_003, 1), ((1 << 127) - 1, 9)]);
     }
 

@@ -1,5 +1,6 @@
 //! A real algebraic number: its minimal polynomial, and an interval that holds no other root.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -12,6 +13,16 @@ use crate::{Budget, Exhausted, Integer, Rational};
 
 /// Most comparisons need no more than the interval that is stored.
 const STORED_BITS: usize = 32;
+
+/// Above this degree the roots of the last few polynomials are remembered.
+const MOST_DEGREE_FORGOTTEN: usize = 8;
+const MOST_REMEMBERED: usize = 16;
+const MOST_REMEMBERED_BITS: usize = 1 << 24;
+
+thread_local! {
+    /// A call meets the polynomial of a `root_of` many times.
+    static RECENT: RefCell<Vec<Vec<RealAlgebraic>>> = const { RefCell::new(Vec::new()) };
+}
 
 #[derive(Clone, Debug)]
 pub struct RealAlgebraic(Arc<Root>);
@@ -62,6 +73,10 @@ impl RealAlgebraic {
             return Ok(vec![(Rational::from(-constant) / slope).into()]);
         }
         let polynomial = poly.primitive();
+        let is_asked = |roots: &&Vec<Self>| *roots[0].polynomial() == polynomial;
+        if let Some(roots) = RECENT.with_borrow(|recent| recent.iter().find(is_asked).cloned()) {
+            return Ok(roots);
+        }
         let mut roots = Vec::new();
         let intervals = isolate(&polynomial, budget)?;
         let real_count = intervals.len();
@@ -76,7 +91,31 @@ impl RealAlgebraic {
                 high,
             })));
         }
+        let length = polynomial.coefficients().len();
+        let bits = roots.len() * length * (64 + polynomial.height_bits());
+        if length > MOST_DEGREE_FORGOTTEN + 1 && (1..MOST_REMEMBERED_BITS).contains(&bits) {
+            RECENT.with_borrow_mut(|recent| {
+                recent.truncate(MOST_REMEMBERED - 1);
+                recent.insert(0, roots.clone());
+            });
+        }
         Ok(roots)
+    }
+
+    /// The one at `index`, among the real roots ascending and repeated by multiplicity.
+    pub fn nth_real_root(
+        poly: &IntPoly,
+        index: usize,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Exhausted> {
+        let mut roots = Vec::new();
+        for (factor, multiplicity) in poly.factor(budget)?.1 {
+            for root in Self::roots_of_irreducible(&factor, budget)? {
+                roots.extend(std::iter::repeat_n(root, multiplicity as usize));
+            }
+        }
+        roots.sort();
+        Ok(roots.into_iter().nth(index))
     }
 
     pub fn as_rational(&self) -> Option<&Rational> {

@@ -27,6 +27,7 @@ pub(super) fn refine(
             high = middle;
         }
     }
+    let magnitude = (log2(&high) + 1).max(0) as usize;
     let wanted = bits + (1 - log2(&low)).max(0) as usize;
     // From here on the ends are integers over 2^scale.
     let mut scale = low.denominator().max(high.denominator()).bit_len() - 1;
@@ -34,9 +35,10 @@ pub(super) fn refine(
     let mut start = whole(low);
     let width = whole(high) - &start;
     if width.bit_len() + wanted > scale {
-        let degree = poly.degree().unwrap_or(0);
-        let mut at_start = value(poly, &start, scale);
-        let mut at_end = value(poly, &(&start + &width), scale);
+        let values = Values::new(poly, width.bit_len() + wanted, magnitude);
+        let value = |point: &Integer, scale| values.at(point, scale);
+        let mut at_start = value(&start, scale);
+        let mut at_end = value(&(&start + &width), scale);
         let mut stride = 1;
         while width.bit_len() + wanted > scale {
             // Cut into 2^stride cells, and test the grid point nearest to the secant's zero.
@@ -44,25 +46,24 @@ pub(super) fn refine(
             let fall = (&at_start - &at_end).abs();
             let nearest = ((at_start.clone().abs() << (stride + 1)) / fall + 1u8) >> 1;
             let guess = (&start << stride) + nearest * &width;
-            let at_guess = value(poly, &guess, scale + stride);
+            let at_guess = value(&guess, scale + stride);
             let goes_right = at_guess.sign() == at_start.sign();
             let neighbour = if goes_right {
                 &guess + &width
             } else {
                 &guess - &width
             };
-            let at_neighbour = value(poly, &neighbour, scale + stride);
+            let at_neighbour = value(&neighbour, scale + stride);
             if at_neighbour.sign() == at_guess.sign() {
                 if stride > 1 {
                     stride /= 2;
                     continue;
                 }
                 // Of two cells, the root is in the other.
-                let shifted = |end: Integer| end << degree;
                 (start, at_start, at_end) = if goes_right {
-                    (neighbour, at_neighbour, shifted(at_end))
+                    (neighbour, at_neighbour, at_end)
                 } else {
-                    (start << 1, shifted(at_start), at_neighbour)
+                    (start << 1, at_start, at_neighbour)
                 };
                 scale += 1;
                 continue;
@@ -81,10 +82,41 @@ pub(super) fn refine(
     (Rational::from(start) * &unit, Rational::from(end) * unit)
 }
 
-/// `2^(scale * degree) * p(point / 2^scale)`.
-fn value(poly: &IntPoly, point: &Integer, scale: usize) -> Integer {
-    let terms = poly.coefficients().iter().rev().enumerate();
-    terms.fold(Integer::ZERO, |value, (k, c)| {
-        value * point + (c << (k * scale))
-    })
+/// Values of a polynomial in fixed point, each with the right sign. Exact values would be as many
+/// times longer as the degree.
+struct Values<'a> {
+    poly: &'a IntPoly,
+    places: usize,
+    /// The rounding errors add up to less than 2 to this power.
+    error_bits: usize,
+}
+
+impl<'a> Values<'a> {
+    /// For points below `2^magnitude` that have up to `scale` places.
+    fn new(poly: &'a IntPoly, scale: usize, magnitude: usize) -> Self {
+        let length = poly.coefficients().len();
+        let error_bits = length * magnitude + length.bit_len();
+        Self {
+            poly,
+            places: scale + error_bits + 64,
+            error_bits,
+        }
+    }
+
+    /// About `2^places * p(point / 2^scale)`, at a point that is no root.
+    fn at(&self, point: &Integer, scale: usize) -> Integer {
+        let highest_first = || self.poly.coefficients().iter().rev();
+        let rounded = highest_first().fold(Integer::ZERO, |value, c| {
+            ((value * point) >> scale) + (c << self.places)
+        });
+        if (&rounded).abs().bit_len() > self.error_bits {
+            return rounded;
+        }
+        let terms = highest_first().enumerate();
+        let exact = terms.fold(Integer::ZERO, |value, (k, c)| {
+            value * point + (c << (k * scale))
+        });
+        let size = ((&exact).abs() << self.places) >> (scale * self.poly.degree().unwrap_or(0));
+        (size + 1u8) * exact.sign()
+    }
 }

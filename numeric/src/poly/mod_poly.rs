@@ -202,7 +202,9 @@ impl ModPoly {
 fn add_multiple(target: &mut [u64], source: &[u64], factor: u64, prime: u64, lazy: bool) {
     let pairs = target.iter_mut().zip(source);
     if lazy {
-        pairs.for_each(|(slot, &c)| *slot += c * factor);
+        // Narrow operands let the compiler multiply several at once.
+        let factor = u64::from(factor as u32);
+        pairs.for_each(|(slot, &c)| *slot += u64::from(c as u32) * factor);
     } else {
         pairs.for_each(|(slot, &c)| *slot = add_mod(*slot, mul_mod(c, factor, prime), prime));
     }

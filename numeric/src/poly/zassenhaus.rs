@@ -2,6 +2,8 @@
 //! (Zassenhaus, 1969), with the cheap tests of Abbott, Shoup and Zimmermann, "Factorization in
 //! Z[x]: the searching phase" (2000).
 
+use std::cell::RefCell;
+
 use super::hensel::{centred, lift};
 use super::{IntPoly, ModPoly};
 use crate::integer::{Abs, BitTest, gcd};
@@ -9,11 +11,38 @@ use crate::primes::{primes_from, residue};
 use crate::{Budget, Exhausted, Integer, Natural};
 
 const PRIMES_COMPARED: usize = 5;
+/// Above this degree the last few irreducible polynomials are remembered.
+const MOST_DEGREE_FORGOTTEN: usize = 8;
+const MOST_REMEMBERED: usize = 16;
+const MOST_REMEMBERED_BITS: usize = 1 << 22;
+
+thread_local! {
+    /// A call meets the polynomial of a `root_of` many times.
+    static IRREDUCIBLE: RefCell<Vec<IntPoly>> = const { RefCell::new(Vec::new()) };
+}
+
+fn remember(poly: &IntPoly) {
+    let length = poly.coefficients().len();
+    if length > MOST_DEGREE_FORGOTTEN + 1
+        && length * (64 + poly.height_bits()) < MOST_REMEMBERED_BITS
+    {
+        IRREDUCIBLE.with_borrow_mut(|known| {
+            known.truncate(MOST_REMEMBERED - 1);
+            known.insert(0, poly.clone());
+        });
+    }
+}
 
 impl IntPoly {
     /// The signed content, and the irreducible factors by rising degree, with multiplicities.
     /// Factors are primitive, with a positive leading coefficient.
     pub fn factor(&self, budget: &Budget) -> Result<(Integer, Vec<(Self, u32)>), Exhausted> {
+        if self.degree() > Some(MOST_DEGREE_FORGOTTEN) {
+            let primitive = self.primitive();
+            if IRREDUCIBLE.with_borrow(|known| known.contains(&primitive)) {
+                return Ok((self.content(), vec![(primitive, 1)]));
+            }
+        }
         let mut factors = Vec::new();
         let zeros = self
             .coefficients()
@@ -29,6 +58,7 @@ impl IntPoly {
         } else {
             for (part, multiplicity) in rest.square_free(budget)? {
                 let irreducibles = split(&part, budget)?;
+                irreducibles.iter().for_each(remember);
                 factors.extend(irreducibles.into_iter().map(|f| (f, multiplicity)));
             }
         }

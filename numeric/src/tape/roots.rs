@@ -11,6 +11,8 @@ use crate::poly::IntPoly;
 use crate::{Ball, ComplexBall, Field, Rational, RealAlgebraic, Value, complex_roots, literal};
 
 const MAX_DEGREE: usize = 1000;
+/// Above this degree a real root is found alone, which is far quicker than finding them all.
+const MOST_DEGREE_TOGETHER: usize = 8;
 
 /// The roots already isolated, by polynomial and precision. Past a few, they are forgotten.
 #[derive(Default)]
@@ -116,8 +118,8 @@ impl Compiler<'_> {
 }
 
 impl Run<'_> {
-    /// Every root, by multiplicity and in `root_of`'s order. The coefficients must be rational.
-    fn roots(&mut self, coefficients: &[Slot]) -> Computed<Vec<Value>> {
+    /// The coefficients must be rational.
+    fn polynomial(&mut self, coefficients: &[Slot]) -> Computed<IntPoly> {
         let rationals: Option<Vec<_>> = self
             .numbers(coefficients)?
             .iter()
@@ -127,6 +129,11 @@ impl Run<'_> {
         if polynomial.is_zero() {
             return Err(Failure::Undefined);
         }
+        Ok(polynomial)
+    }
+
+    /// Every root, by multiplicity and in `root_of`'s order.
+    fn roots(&mut self, polynomial: IntPoly) -> Computed<Vec<Value>> {
         let bits = self.calculator.effort.bits;
         if let Some((.., roots)) = self
             .known_roots
@@ -170,7 +177,18 @@ impl Run<'_> {
     }
 
     pub fn root_of(&mut self, coefficients: &[Slot], index: usize) -> Computed {
-        self.roots(coefficients)?
+        let polynomial = self.polynomial(coefficients)?;
+        let (effort, budget) = (self.calculator.effort, self.calculator.budget);
+        if polynomial.degree() > Some(MOST_DEGREE_TOGETHER)
+            && let Some(root) = RealAlgebraic::nth_real_root(&polynomial, index, budget)?
+        {
+            let exact = Value::algebraic(root);
+            return match effort.exactness || exact.as_rational().is_some() {
+                true => Ok(exact),
+                false => self.calculator.inexact(exact.enclose(effort.bits)),
+            };
+        }
+        self.roots(polynomial)?
             .into_iter()
             .nth(index)
             .ok_or(Failure::Undefined)
@@ -180,7 +198,8 @@ impl Run<'_> {
     pub fn root_sum(&mut self, repeat: &Loop) -> Computed {
         let field = self.calculator.field;
         let (mut total, mut paired) = (Value::ZERO, true);
-        for root in self.roots(&repeat.range)? {
+        let polynomial = self.polynomial(&repeat.range)?;
+        for root in self.roots(polynomial)? {
             let real = root.is_real() == Some(true);
             self.calculator.field = if real { field } else { Field::Complex };
             let term = self.body_at(repeat, root);

@@ -23,27 +23,7 @@ pub(super) fn same_function(
     answer: &Syntax,
     budget: &Budget,
 ) -> Result<Option<Checked>, Exhausted> {
-    let is_other = |node: &Node| match node {
-        Node::Power(_, exponent) => whole(exponent).is_none(),
-        _ => !matches!(
-            node,
-            Node::Number(_) | Node::Variable(_) | Node::Negate(_) | Node::Sum(_) | Node::Product(_)
-        ),
-    };
-    if input.any(is_other) || answer.any(is_other) {
-        return Ok(None);
-    }
-    let mut names = BTreeMap::new();
-    let mut read = |syntax| {
-        let mut reader = Reader {
-            names: &mut names,
-            known: FxHashMap::default(),
-            divisors: Vec::new(),
-            budget,
-        };
-        Ok(reader.read(syntax)?.map(|value| (value, reader.divisors)))
-    };
-    let (Some((before, excluded)), Some((after, divisors))) = (read(input)?, read(answer)?) else {
+    let Some([(before, excluded), (after, divisors)]) = read_both([input, answer], budget)? else {
         return Ok(None);
     };
     if before != after {
@@ -66,6 +46,59 @@ pub(super) fn same_function(
     Ok(Some(Checked::proved(
         "multiplied out exactly, and compared modulo a prime",
     )))
+}
+
+/// Whether `function` has the value zero at every root of a `polynomial` in its only variable.
+pub(super) fn vanishes_at_roots(
+    function: &Syntax,
+    polynomial: &Syntax,
+    budget: &Budget,
+) -> Result<bool, Exhausted> {
+    let Some([(function, divisors), (polynomial, _)]) = read_both([function, polynomial], budget)?
+    else {
+        return Ok(false);
+    };
+    let Some(polynomial) = polynomial.0.as_poly() else {
+        return Ok(false);
+    };
+    for divisor in &divisors {
+        if !Poly::gcd(divisor, polynomial, budget)?.is_one() {
+            return Ok(false);
+        }
+    }
+    Ok(function
+        .0
+        .numerator()
+        .div_exact(polynomial, budget)?
+        .is_some())
+}
+
+/// A value, with what was divided by.
+type Read = (Value, Vec<Poly>);
+
+/// `None` unless both are rational functions.
+fn read_both(pair: [&Syntax; 2], budget: &Budget) -> Result<Option<[Read; 2]>, Exhausted> {
+    let is_other = |node: &Node| match node {
+        Node::Power(_, exponent) => whole(exponent).is_none(),
+        _ => !matches!(
+            node,
+            Node::Number(_) | Node::Variable(_) | Node::Negate(_) | Node::Sum(_) | Node::Product(_)
+        ),
+    };
+    if pair.iter().any(|syntax| syntax.any(is_other)) {
+        return Ok(None);
+    }
+    let mut names = BTreeMap::new();
+    let mut read = |syntax| {
+        let mut reader = Reader {
+            names: &mut names,
+            known: FxHashMap::default(),
+            divisors: Vec::new(),
+            budget,
+        };
+        Ok(reader.read(syntax)?.map(|value| (value, reader.divisors)))
+    };
+    Ok(read(pair[0])?.zip(read(pair[1])?).map(Into::into))
 }
 
 fn whole(exponent: &Syntax) -> Option<i32> {
@@ -241,5 +274,15 @@ mod tests {
         assert!(!passes("x", "1/(1/x)"));
         assert!(!passes("x/(y - y)", "x/(y - y)"));
         assert!(!passes("x^(1/2)", "x^(1/2)"));
+    }
+
+    #[test]
+    fn a_function_must_have_a_value_at_each_root_and_be_zero_there() {
+        let vanishes = |function: &str| {
+            vanishes_at_roots(&read(function), &read("x^3 - x - 1"), &Budget::unhurried()).unwrap()
+        };
+        assert!(vanishes("x^2 - 1 - 1/x"));
+        assert!(!vanishes("x^2 - 1"));
+        assert!(!vanishes("(x^3 - x - 1)^2/(x^3 - x - 1)"));
     }
 }

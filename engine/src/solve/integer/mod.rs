@@ -1,6 +1,7 @@
-//! Integer solutions: linear systems as lattices, divisors of a constant, residues, and search
-//! within bounds that the constraints imply.
+//! Integer solutions: linear systems as lattices, divisors of a constant, conics, residues, and
+//! search within bounds that the constraints imply.
 
+mod conic;
 mod divisors;
 mod lattice;
 mod residues;
@@ -73,10 +74,11 @@ impl<'a> Search<'a> {
             ));
         }
         let equations: Vec<Expr> = conjuncts(formula).iter().filter_map(equation).collect();
-        let methods: [Method<Self>; 7] = [
+        let methods: [Method<Self>; 8] = [
             Self::by_one_unknown,
             Self::by_line,
             Self::by_divisors,
+            Self::by_conic,
             Self::by_real_points,
             Self::by_bounds,
             Self::by_lattice,

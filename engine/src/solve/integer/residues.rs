@@ -1,12 +1,14 @@
 //! Residue classes: congruences in one unknown, an unknown that is a polynomial over a constant,
 //! and equations that are impossible modulo a small number.
 
-use veracas_numeric::Integer;
-use veracas_numeric::integer::{Abs, lcm};
+use veracas_numeric::integer::{Abs, BitTest, UnsignedAbs, lcm};
+use veracas_numeric::poly::IntPoly;
 use veracas_numeric::primes::{pow_mod, residue};
+use veracas_numeric::{Budget, Integer, Natural};
 use veracas_parser::{Function, Name, Relation};
 
-use super::{Found, Search};
+use super::{Found, MOST_MEMBERS, Search};
+use crate::number_theory::{Congruence, crt, factor, roots_modulo};
 use crate::poly::Poly;
 use crate::solve::formula::conjuncts;
 use crate::solve::kernels::Kernels;
@@ -14,6 +16,8 @@ use crate::solve::system::Candidate;
 use crate::{Expr, Kind, Stop, expand};
 
 const MOST_RESIDUES: i64 = 200_000;
+/// A modulus is factored.
+const MOST_MODULUS_BITS: usize = 180;
 const MODULI: [u64; 12] = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 17, 19];
 
 impl Search<'_> {
@@ -95,7 +99,7 @@ impl Search<'_> {
             .ok()
             .filter(|&period| period <= MOST_RESIDUES)
         else {
-            return Ok(None);
+            return self.by_modular_roots(&periodic, var);
         };
         if periodic.as_boolean().is_some() && formula.as_boolean().is_none() {
             return Ok(None);
@@ -121,6 +125,78 @@ impl Search<'_> {
             .map(|start| Candidate::default().with(var, &(Expr::from(&n) * step + start), &[]));
         Ok(Some(classes.collect()))
     }
+
+    /// For equations `mod(p, m) = r`, whose period is too long to try every residue.
+    fn by_modular_roots(&mut self, periodic: &Expr, var: &Name) -> Found {
+        let budget = self.oracle.context.budget;
+        let (mut starts, mut period) = (vec![Integer::ZERO], Natural::ONE);
+        for part in conjuncts(periodic) {
+            let Some((poly, modulus)) = congruence(part, var, budget)? else {
+                return Ok(None);
+            };
+            let factors = factor(&modulus, budget);
+            budget.poll()?;
+            let roots = roots_modulo(&poly, &factors.primes, budget)?;
+            let Some(roots) = roots.filter(|roots| {
+                factors.unfactored.is_empty() && roots.len() * starts.len() <= MOST_MEMBERS
+            }) else {
+                return Ok(None);
+            };
+            let mut joined = Vec::new();
+            for (start, root) in starts
+                .iter()
+                .flat_map(|a| roots.iter().map(move |b| (a, b)))
+            {
+                let both =
+                    [(start, &period), (root, &modulus)].map(|(residue, modulus)| Congruence {
+                        residue: residue.clone(),
+                        modulus: modulus.clone(),
+                    });
+                joined.extend(crt(&both, budget)?.map(|class| class.residue));
+            }
+            (starts, period) = (joined, lcm(&period.into(), &modulus.into()).unsigned_abs());
+        }
+        let n = self.counter();
+        self.taken.remove(&n);
+        let multiple = Expr::from(&n) * Integer::from(period);
+        let class = |start: Integer| Candidate::default().with(var, &(&multiple + start), &[]);
+        Ok(Some(starts.into_iter().map(class).collect()))
+    }
+}
+
+/// `mod(p, m) = r` as a polynomial that `m` divides. `p` has integer coefficients.
+fn congruence(
+    part: &Expr,
+    var: &Name,
+    budget: &Budget,
+) -> Result<Option<(IntPoly, Natural)>, Stop> {
+    let Kind::Compare(Relation::Equal, left, right) = part.kind() else {
+        return Ok(None);
+    };
+    let (call, rest) = if left.is_number() {
+        (right, left)
+    } else {
+        (left, right)
+    };
+    let (Kind::Call(Function::Mod, args), Some(rest)) = (call.kind(), rest.as_integer()) else {
+        return Ok(None);
+    };
+    let Some(modulus) = args[1]
+        .as_integer()
+        .filter(|m| m.bit_len() <= MOST_MODULUS_BITS)
+    else {
+        return Ok(None);
+    };
+    if !(&Integer::ZERO..modulus).contains(&rest) {
+        return Ok(None);
+    }
+    let gap = Kernels::starting_with([var.into()]).fraction(&(&args[0] - rest), budget)?;
+    let Some(gap) = gap.as_poly().filter(|gap| gap.denominator().is_one()) else {
+        return Ok(None);
+    };
+    Ok(gap
+        .to_dense(0, budget)?
+        .map(|poly| (poly, modulus.unsigned_abs())))
 }
 
 fn is_impossible(poly: &Poly, count: usize, modulus: u64) -> bool {

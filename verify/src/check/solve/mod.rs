@@ -4,6 +4,7 @@
 mod hunt;
 mod newton;
 mod region;
+mod roots;
 pub(super) mod samples;
 
 use std::collections::BTreeMap;
@@ -168,7 +169,15 @@ fn satisfies(
         return Ok(Checked::proved("exact arithmetic"));
     }
     let setting = question.setting.assuming(&given);
-    let decision = claim::judge(&Claim::everywhere(claimed.clone()), &setting)?;
+    let substituted = Question {
+        formula: claimed.clone(),
+        setting: setting.clone(),
+        ..question.clone()
+    };
+    if let Some(checked) = roots::at_roots(&substituted)? {
+        return Ok(checked);
+    }
+    let decision = claim::judge(&Claim::everywhere(claimed), &setting)?;
     let shown = question.describe(&solution.values);
     Ok(match decision.ruling {
         Ruling::Refuted(witness) => Checked::failed(format!(
@@ -176,12 +185,9 @@ fn satisfies(
             witness.place(" at ", setting.budget)?
         )),
         _ if decision.field != setting.field => Checked::failed(format!("{shown} is not real")),
-        ruling @ Ruling::Undecided(_) => at_samples(&Question {
-            formula: claimed,
-            setting,
-            ..question.clone()
-        })?
-        .unwrap_or_else(|| verdict(&ruling)),
+        ruling @ Ruling::Undecided(_) => {
+            at_samples(&substituted)?.unwrap_or_else(|| verdict(&ruling))
+        }
         ruling => verdict(&ruling),
     })
 }

@@ -5,7 +5,7 @@ use super::{Solve, SolveDomain};
 use crate::call::Call;
 use crate::check;
 use crate::check::solve::{Offered, Question};
-use crate::report::Status;
+use crate::report::{Level, Status};
 use crate::testing::{read, with_setting};
 
 fn problem(constraints: &str, vars: &str) -> Solve {
@@ -36,6 +36,26 @@ fn extraneous_roots_are_rejected() {
     assert_eq!(details.solutions.unwrap()[0]["x"], "3");
     assert_eq!(details.rejected[0]["x"], "-1");
     assert_eq!(details.complete, Some(true));
+}
+
+#[test]
+fn roots_of_high_degree_are_proved() {
+    let decimals = |constraints: &str| {
+        let report = problem(constraints, "x").run();
+        assert_eq!(report.check.unwrap().level, Level::Proved);
+        let decimals = report.details.decimals.into_iter();
+        decimals
+            .map(|values| values["x"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        decimals("20000 = 400*(1 - (1 + x)^(-60))/x; x > 0"),
+        ["0.0061834131612539633251"]
+    );
+    assert_eq!(
+        decimals("x^100 = x + 1"),
+        ["-0.96658390107874729465", "1.0069906858502378481"]
+    );
 }
 
 #[test]
