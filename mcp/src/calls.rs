@@ -151,7 +151,7 @@ impl Calls {
         report.unwrap_or_else(internal_fault)
     }
 
-    /// `None` if the thread was lost, or could not be started.
+    /// `None` if the thread was lost.
     async fn work(
         self: &Arc<Self>,
         tool: String,
@@ -166,7 +166,9 @@ impl Calls {
         }
         let (watched, (sender, mut report)) = (Arc::clone(&watch), oneshot::channel());
         let call = move || calls.registry.call_watched(&tool, arguments, &watched);
-        registry::spawn(call, |report| drop(sender.send(report))).ok()?;
+        if registry::spawn(call, |report| drop(sender.send(report))).is_err() {
+            return Some(registry::out_of_memory());
+        }
         loop {
             if let Ok(report) = tokio::time::timeout(GLANCE, &mut report).await {
                 return report.ok();

@@ -2,10 +2,26 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub const DEFAULT_MEMORY_BYTES: u64 = 1 << 30;
+/// Under a limit on the process, the room is measured again each time a call has grown by this.
+const MEASURING_STEP: u64 = 2 << 20;
+/// Left for the server, so that it can still reply.
+const RESERVE: u64 = 48 << 20;
+
+static ROOM: OnceLock<fn() -> u64> = OnceLock::new();
+
+/// Bounds every budget by `room`, which says how many more bytes the process may take.
+pub fn bound_by(room: fn() -> u64) {
+    ROOM.get_or_init(|| room);
+}
+
+/// How many more bytes the process may take.
+pub fn room() -> u64 {
+    ROOM.get().map_or(u64::MAX, |room| room())
+}
 
 /// Which part of the budget ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +68,8 @@ pub struct Budget {
 
 thread_local! {
     static LIVE_BYTES: Cell<i64> = const { Cell::new(0) };
+    /// The live bytes of this thread's call, when there was last seen to be room.
+    static MEASURED_AT: Cell<u64> = const { Cell::new(0) };
 }
 
 /// For a global allocator to report each change in this thread's live bytes.
@@ -64,6 +82,7 @@ pub fn note_allocation(change: i64) {
 
 impl Budget {
     pub fn new(time: Duration, memory_bytes: u64, signals: Arc<Signals>) -> Self {
+        MEASURED_AT.set(0);
         Self {
             deadline: Instant::now().checked_add(time),
             memory_bytes,
@@ -101,10 +120,11 @@ impl Budget {
 
     /// Polls, and fails now if something predicted to take `bytes` would not fit.
     pub fn require(&self, bytes: u64) -> Result<(), Exhausted> {
-        let live = u64::try_from(LIVE_BYTES.get().wrapping_sub(self.live_at_start)).unwrap_or(0);
+        // Work with a budget of its own, such as an unhurried one, is still part of some call.
+        veracas_parser::halt::checkpoint();
         if self.signals.is_cancelled() {
             Err(Exhausted::Cancelled)
-        } else if live.saturating_add(bytes) > self.memory_bytes {
+        } else if !self.fits(bytes, 0) {
             Err(Exhausted::Memory)
         } else if self
             .deadline
@@ -114,6 +134,37 @@ impl Budget {
         } else {
             Ok(())
         }
+    }
+
+    /// Why work that does not poll must be halted before a step that takes `time`, if it must.
+    ///
+    /// It allows a little more than `poll`, so that work which polls ends in good order first.
+    pub fn overdraft(&self, time: Duration) -> Option<Exhausted> {
+        const SLACK: Duration = Duration::from_millis(100);
+        let is_too_long =
+            |deadline: Instant| time > SLACK + deadline.saturating_duration_since(Instant::now());
+        if !self.fits(0, RESERVE / 2) {
+            Some(Exhausted::Memory)
+        } else {
+            (time > SLACK && self.deadline.is_some_and(is_too_long)).then_some(Exhausted::Time)
+        }
+    }
+
+    fn fits(&self, bytes: u64, slack: u64) -> bool {
+        let live = u64::try_from(LIVE_BYTES.get().wrapping_sub(self.live_at_start)).unwrap_or(0);
+        let wanted = live.saturating_add(bytes);
+        if wanted > self.memory_bytes.saturating_add(slack) {
+            return false;
+        }
+        if wanted <= MEASURED_AT.get() + MEASURING_STEP {
+            return true;
+        }
+        // The next allocation may be a table that doubles, beside its old self.
+        let (needed, room) = (wanted.saturating_add(live + RESERVE), room());
+        if needed <= room {
+            MEASURED_AT.set(live);
+        }
+        needed <= room.saturating_add(slack)
     }
 }
 

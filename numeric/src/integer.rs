@@ -12,6 +12,7 @@ pub fn gcd(a: &Integer, b: &Integer) -> Integer {
     if a.is_zero() && b.is_zero() {
         return Integer::ZERO;
     }
+    crate::cost::before_gcd(a.bit_len(), b.bit_len());
     dashu_base::Gcd::gcd(a, b).into()
 }
 

@@ -7,6 +7,7 @@ pub mod ball;
 pub mod budget;
 mod calculator;
 pub mod complex;
+pub mod cost;
 pub mod integer;
 pub mod literal;
 pub mod poly;

@@ -2,8 +2,8 @@
 
 use veracas_parser::{Node, Number, Syntax};
 
-use crate::integer::UnsignedAbs;
-use crate::{Integer, Natural, Rational};
+use crate::integer::{BitTest, UnsignedAbs};
+use crate::{Integer, Natural, Rational, cost};
 
 /// The largest power of ten that a literal is written out with.
 const MAX_DECIMAL_EXPONENT: u64 = 1_000_000;
@@ -18,6 +18,7 @@ pub fn rational_of(syntax: &Syntax) -> Option<Rational> {
         Node::Product(factors) => match factors.as_slice() {
             [top, bottom] if bottom.divides => {
                 let (top, bottom) = (rational_of(&top.value)?, rational_of(&bottom.value)?);
+                cost::before_gcd(top.numerator().bit_len(), bottom.numerator().bit_len());
                 (!bottom.is_zero()).then(|| top / bottom)
             }
             _ => None,
@@ -28,6 +29,7 @@ pub fn rational_of(syntax: &Syntax) -> Option<Rational> {
 
 /// The exact value of a literal, unless its power of ten is too large to write out.
 pub fn value_of(number: &Number) -> Option<Rational> {
+    cost::before_division(number.digits.len() * 2);
     let digits: Integer = match number.digits.parse::<u64>() {
         Ok(short) => short.into(),
         Err(_) => number.digits.parse().ok()?,
@@ -43,6 +45,7 @@ pub fn value_of(number: &Number) -> Option<Rational> {
     Some(if number.exponent > 0 {
         (digits * scale).into()
     } else {
+        cost::before_gcd(digits.bit_len(), scale.bit_len());
         Rational::from_parts(digits, scale)
     })
 }
@@ -59,6 +62,7 @@ pub fn float_of(value: &Rational) -> f64 {
 /// `n`, `-n`, `n/d` or `-(n/d)`.
 pub fn syntax_of(value: &Rational) -> Syntax {
     let literal = |natural: &Natural| {
+        cost::before_division(natural.bit_len());
         Syntax::from(Node::Number(Number {
             digits: natural.to_string(),
             exponent: 0,

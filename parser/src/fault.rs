@@ -23,12 +23,16 @@ pub(crate) fn fault(span: Span, problem: impl Into<String>, fix: impl Into<Strin
     })
 }
 
+const TOO_DEEP: &str = "the input nests deeper than the limit of 1,000 levels";
+
+impl ParseError {
+    pub fn is_too_deep(&self) -> bool {
+        self.problem == TOO_DEEP
+    }
+}
+
 pub(crate) fn too_deep(span: Span) -> Box<Fault> {
-    fault(
-        span,
-        "the input nests deeper than the limit of 1,000 levels",
-        "flatten it, or split it into smaller parts",
-    )
+    fault(span, TOO_DEEP, "flatten it, or split it into smaller parts")
 }
 
 impl Fault {

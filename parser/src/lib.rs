@@ -11,6 +11,7 @@ mod definitions;
 mod export;
 mod fault;
 mod function;
+pub mod halt;
 mod layout;
 mod lex;
 mod parse;

@@ -202,6 +202,7 @@ impl From<Node> for Syntax {
 
 impl Syntax {
     pub fn new(node: Node, span: Span) -> Self {
+        crate::halt::checkpoint();
         let hash = FxBuildHasher.hash_one(&node);
         let (mut unfolded_size, mut has_names) = (1_u32, node.free_variable().is_some());
         node.each_child(|child| {
@@ -239,6 +240,8 @@ impl Syntax {
     /// Whether another tree or handle holds this node too, so that remembering it can pay.
     #[inline]
     pub fn is_shared(&self) -> bool {
+        // Every walk asks this of each node.
+        crate::halt::checkpoint();
         Arc::strong_count(&self.node) > 1
     }
 

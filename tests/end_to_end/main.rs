@@ -9,6 +9,7 @@ mod batch;
 mod claims;
 mod cli;
 mod client;
+mod fuzz;
 mod generated;
 mod http;
 mod journal;

@@ -306,6 +306,9 @@ impl<'a> Call<'a> {
         self.budget.poll()?;
         match self.scope.read_answer(&text) {
             Ok(syntax) => Ok(Shown { text, syntax }),
+            Err(error) if error.is_too_deep() => Err(Refusal::Declined(
+                "The answer would nest deeper than the limit of 1,000 levels. Try a smaller problem.".into(),
+            )),
             Err(error) => Err(Refusal::Internal(format!(
                 "the answer could not be read back: {}",
                 error.problem

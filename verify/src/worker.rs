@@ -1,17 +1,20 @@
 //! Runs work on a thread with a large stack, under a budget, and answers even if that thread does not.
 //!
-//! Threads are kept for the next call. One that overruns its deadline is left to finish alone first.
+//! Threads are kept for the next call. One whose reply has gone without it is halted at its next checkpoint.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use veracas_numeric::budget::{DEFAULT_MEMORY_BYTES, Signals};
+use veracas_numeric::budget::{self, DEFAULT_MEMORY_BYTES, Signals};
 use veracas_numeric::{Budget, Exhausted};
+use veracas_parser::halt;
 
 use crate::answer::Refusal;
 use crate::operation::{self, Operation};
@@ -19,9 +22,11 @@ use crate::registry::refused;
 use crate::report::Report;
 
 /// Address space only: pages are taken as the recursion reaches them.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: u64 = 256 << 20;
+/// Where address space is short.
+const LEAST_STACK_BYTES: u64 = 32 << 20;
 /// Time past the deadline for a worker to hand in what it has, such as a partial factorisation.
-const GRACE: Duration = Duration::from_millis(200);
+const GRACE: Duration = Duration::from_millis(120);
 /// How often a waiting caller looks at the clock and for a cancellation.
 pub const GLANCE: Duration = Duration::from_millis(50);
 const MOST_IDLE_WORKERS: usize = 256;
@@ -53,6 +58,8 @@ pub struct Watch {
     pub(crate) cancellation: Cancellation,
     /// When the computation began, and the time that it has.
     term: OnceLock<(Instant, Duration)>,
+    /// The reply has gone, or is going, without the work.
+    is_abandoned: Arc<AtomicBool>,
 }
 
 impl Watch {
@@ -61,6 +68,7 @@ impl Watch {
     }
 
     /// The report to give in place of the call's own, once that is no longer worth waiting for.
+    /// The work is then halted.
     pub fn overdue(&self) -> Option<serde_json::Value> {
         self.lateness().map(|cause| refused(cause.into()))
     }
@@ -68,14 +76,19 @@ impl Watch {
     fn lateness(&self) -> Option<Exhausted> {
         let is_late =
             |(started, time): &(Instant, Duration)| started.elapsed() > time.saturating_add(GRACE);
-        if self.cancellation.is_cancelled() {
+        let cause = if self.cancellation.is_cancelled() {
             Some(Exhausted::Cancelled)
         } else {
             self.term
                 .get()
                 .is_some_and(is_late)
                 .then_some(Exhausted::Time)
+        };
+        if cause.is_some() {
+            self.is_abandoned.store(true, Ordering::Relaxed);
+            halt::alert();
         }
+        cause
     }
 
     /// Does `work` on this thread, which must have a large stack.
@@ -89,14 +102,48 @@ impl Watch {
         }
         self.term.get_or_init(|| (Instant::now(), time));
         let budget = Budget::new(time, DEFAULT_MEMORY_BYTES, Arc::clone(&self.cancellation.0));
-        catching(|| work(&budget))
+        let (watched, is_abandoned) = (budget.clone(), Arc::clone(&self.is_abandoned));
+        let cancellation = self.cancellation.clone();
+        let outer = halt::watch(Some(Box::new(move |time| {
+            let cause = if is_abandoned.load(Ordering::Relaxed) {
+                Some(if cancellation.is_cancelled() {
+                    Exhausted::Cancelled
+                } else {
+                    Exhausted::Time
+                })
+            } else if stack_position() < STACK_FLOOR.get() {
+                Some(Exhausted::Memory)
+            } else {
+                watched.overdraft(time)
+            };
+            if let Some(cause) = cause {
+                resume_unwind(Box::new(cause));
+            }
+        })));
+        let ending = catching(|| work(&budget));
+        halt::watch(outer);
+        ending
     }
 }
 
-/// A panic becomes an internal fault.
+thread_local! {
+    /// On a worker, the address below which half its stack is used. Stacks grow downwards.
+    static STACK_FLOOR: Cell<usize> = const { Cell::new(0) };
+}
+
+fn stack_position() -> usize {
+    let local = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&local)).addr()
+}
+
+/// A halt becomes its cause, and a panic an internal fault.
 pub(crate) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
-    catch_unwind(AssertUnwindSafe(work))
-        .map_err(|payload| Refusal::Internal(panic_text(&*payload).to_owned()))
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        match payload.downcast_ref::<Exhausted>() {
+            Some(&cause) => cause.into(),
+            None => Refusal::Internal(panic_text(&*payload).to_owned()),
+        }
+    })
 }
 
 type Job = Box<dyn FnOnce() + Send>;
@@ -116,10 +163,14 @@ impl Worker {
             return Ok(worker);
         }
         let (sender, jobs) = mpsc::channel::<Job>();
+        let stack = (budget::room() / 32).clamp(LEAST_STACK_BYTES, STACK_BYTES) as usize & !0xffff;
         thread::Builder::new()
             .name("veracas-worker".into())
-            .stack_size(STACK_BYTES)
-            .spawn(move || jobs.into_iter().for_each(|job| job()))?;
+            .stack_size(stack)
+            .spawn(move || {
+                STACK_FLOOR.set(stack_position().saturating_sub(stack / 2));
+                jobs.into_iter().for_each(|job| job());
+            })?;
         Ok(Self(sender))
     }
 
@@ -165,7 +216,7 @@ pub(crate) fn supervise<T: Send + 'static>(
 ) -> Result<T, Refusal> {
     let watch = Arc::new(Watch {
         cancellation: cancellation.clone(),
-        term: OnceLock::new(),
+        ..Watch::default()
     });
     let (watched, (sender, outcome)) = (Arc::clone(&watch), mpsc::sync_channel(1));
     // The caller may have stopped waiting.
@@ -173,7 +224,7 @@ pub(crate) fn supervise<T: Send + 'static>(
         move || watched.run(time, work),
         move |ending| drop(sender.send(ending)),
     )
-    .map_err(|error| Refusal::Internal(format!("no thread could be started ({error})")))?;
+    .map_err(|_| Exhausted::Memory)?;
     loop {
         match outcome.recv_timeout(GLANCE) {
             Ok(ending) => return ending,
@@ -249,6 +300,40 @@ mod tests {
         let report = glances.find_map(|()| watch.overdue()).unwrap();
         assert_eq!(report["status"], "timeout");
         drop(release);
+    }
+
+    /// Works for ever, and never polls. The channel closes when it is halted.
+    fn check_halted(time: Duration, step: fn(), expected: Exhausted) {
+        let (alive, ended) = mpsc::channel::<()>();
+        let work = move |_: &Budget| {
+            let _alive = alive;
+            loop {
+                step();
+            }
+        };
+        check(time, work, Err(expected.into()));
+        assert_eq!(
+            ended.recv_timeout(AMPLE),
+            Err(RecvTimeoutError::Disconnected)
+        );
+    }
+
+    #[test]
+    fn work_that_never_polls_is_halted() {
+        fn descend() {
+            halt::checkpoint();
+            std::hint::black_box(descend as fn())();
+            std::hint::black_box(());
+        }
+        let grow = || {
+            budget::note_allocation(1 << 20);
+            halt::checkpoint();
+        };
+        let build = || drop(veracas_parser::Syntax::integer(1));
+        check_halted(Duration::from_millis(1), build, Exhausted::Time);
+        check_halted(AMPLE, || halt::before(AMPLE * 2), Exhausted::Time);
+        check_halted(AMPLE, grow, Exhausted::Memory);
+        check_halted(AMPLE, descend, Exhausted::Memory);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Sums: flatten, sort, and merge like terms.
 
 use smallvec::SmallVec;
-use veracas_numeric::Rational;
+use veracas_numeric::{Rational, cost};
 
 use super::{Expr, Kind};
 
@@ -32,9 +32,10 @@ impl Expr {
                 merged.push(only.clone());
                 continue;
             }
-            let total = like
-                .iter()
-                .fold(Rational::ZERO, |sum, term| sum + term.coefficient());
+            let total = like.iter().fold(Rational::ZERO, |sum, term| {
+                cost::before_combining(&sum, term.coefficient());
+                sum + term.coefficient()
+            });
             if !total.is_zero() {
                 merged.push(Self::assemble(total, like[0].symbolic_factors()));
             }

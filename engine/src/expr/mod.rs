@@ -99,6 +99,7 @@ fn symbol_bit(name: &str) -> u64 {
 impl Expr {
     /// Takes `kind` as it is: the caller keeps the invariants.
     pub(crate) fn raw(kind: Kind) -> Self {
+        veracas_parser::halt::checkpoint();
         let mut symbol_mask = match &kind {
             Kind::Symbol(name) | Kind::Unknown { name, .. } => symbol_bit(name),
             _ => 0,

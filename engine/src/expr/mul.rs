@@ -1,8 +1,8 @@
 //! Products: flatten, sort, and merge powers of one base.
 
 use smallvec::SmallVec;
-use veracas_numeric::Rational;
 use veracas_numeric::integer::Signed;
+use veracas_numeric::{Rational, cost};
 use veracas_parser::Constant;
 
 use super::{Expr, Kind, radical};
@@ -28,7 +28,10 @@ impl Expr {
                 match factor.kind() {
                     Kind::Undefined(_) => return factor.clone(),
                     Kind::Number(value) if coefficient.is_one() => coefficient = value.clone(),
-                    Kind::Number(value) => coefficient *= value,
+                    Kind::Number(value) => {
+                        cost::before_combining(&coefficient, value);
+                        coefficient *= value;
+                    }
                     _ if radical::parts(factor).is_some() => radicals.push(factor.clone()),
                     _ => others.push(factor.clone()),
                 }
@@ -73,6 +76,7 @@ impl Expr {
             }
             Kind::Add(terms) => Self::raw(Kind::Add(terms.iter().map(|t| t.scale(by)).collect())),
             _ => {
+                cost::before_combining(self.coefficient(), by);
                 let coefficient = match self.coefficient() {
                     own if own.is_one() => by.clone(),
                     own if *by == Rational::NEG_ONE => -own,

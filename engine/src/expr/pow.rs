@@ -1,7 +1,7 @@
 //! Principal powers.
 
 use veracas_numeric::integer::{BitTest, Signed, UnsignedAbs};
-use veracas_numeric::{Budget, Exhausted, Integer, Rational};
+use veracas_numeric::{Budget, Exhausted, Integer, Rational, cost};
 use veracas_parser::{Constant, Function};
 
 use super::{Expr, Kind, radical};
@@ -34,7 +34,7 @@ impl Expr {
             let mut result = Integer::ONE;
             for bit in (0..count.bit_len()).rev() {
                 budget.poll()?;
-                result = &result * &result;
+                result = cost::product(&result, &result);
                 if count.bit(bit) {
                     result *= &base;
                 }

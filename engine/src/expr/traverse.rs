@@ -147,6 +147,7 @@ impl Expr {
         let mut seen = FxHashSet::default();
         let mut pending: SmallVec<[&Self; 16]> = smallvec![self];
         while let Some(next) = pending.pop() {
+            veracas_parser::halt::checkpoint();
             if next.size() <= SMALL {
                 visit(next, &mut enter);
             } else if seen.insert(next) && enter(next) {

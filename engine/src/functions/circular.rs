@@ -1,6 +1,6 @@
 //! The trigonometric functions and their inverses: periods, and the values in radicals.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use veracas_numeric::Rational;
 use veracas_numeric::integer::RemEuclid;
@@ -16,7 +16,12 @@ struct Angle {
     tangent: Expr,
 }
 
-static ANGLES: LazyLock<Vec<Angle>> = LazyLock::new(|| {
+fn angles() -> &'static [Angle] {
+    static ANGLES: OnceLock<Vec<Angle>> = OnceLock::new();
+    ANGLES.get_or_init(tabulate)
+}
+
+fn tabulate() -> Vec<Angle> {
     let root = |n: i64| Expr::from(n).sqrt();
     let table = [
         (0, 1, Expr::zero(), Expr::zero()),
@@ -54,7 +59,7 @@ static ANGLES: LazyLock<Vec<Angle>> = LazyLock::new(|| {
         tangent,
     };
     table.into_iter().map(angle).collect()
-});
+}
 
 fn half() -> Rational {
     Rational::ONE / Rational::from(2)
@@ -72,7 +77,7 @@ pub fn split_pi(x: &Expr) -> (Rational, Expr) {
 /// `f(k*pi)` in radicals, for `k` in `[0, 1/2]` with a denominator that divides 8, 10 or 12.
 /// Construction applies it only to multiples of 30 and 45 degrees.
 pub fn in_radicals(function: Function, multiple: &Rational) -> Option<Expr> {
-    let find = |multiple: &Rational| ANGLES.iter().find(|angle| angle.multiple == *multiple);
+    let find = |multiple: &Rational| angles().iter().find(|angle| angle.multiple == *multiple);
     let (own, other) = (find(multiple)?, find(&(half() - multiple))?);
     let invert = |value: &Expr| {
         if value.is_zero() {
@@ -174,7 +179,7 @@ fn look_up(x: &Expr, column: fn(&Angle) -> &Expr) -> Option<Expr> {
     if !x.is_constant() || x.size() > 16 {
         return None;
     }
-    let find = |value: &Expr| ANGLES.iter().find(|angle| column(angle) == value);
+    let find = |value: &Expr| angles().iter().find(|angle| column(angle) == value);
     let multiple = find(x)
         .map(|angle| angle.multiple.clone())
         .or_else(|| find(&-x).map(|angle| -&angle.multiple))?;

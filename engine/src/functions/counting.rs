@@ -1,7 +1,7 @@
 //! Factorials, the gamma function at integers and half-integers, and the counting sequences.
 
 use veracas_numeric::integer::Signed;
-use veracas_numeric::{Budget, Effort, Exhausted, Integer, Rational};
+use veracas_numeric::{Budget, Effort, Exhausted, Integer, Rational, cost};
 use veracas_parser::Function::{self, *};
 
 use super::pole;
@@ -32,8 +32,10 @@ fn progression(
         }
         budget.map_or(Ok(()), Budget::poll)?;
         let half = count / 2;
-        Ok(halves(start, step, half, budget)?
-            * halves(&(start + step * half), step, count - half, budget)?)
+        Ok(cost::product(
+            &halves(start, step, half, budget)?,
+            &halves(&(start + step * half), step, count - half, budget)?,
+        ))
     }
     let count = u64::try_from(count).unwrap_or(u64::MAX);
     match budget {

@@ -35,6 +35,7 @@ impl Poly {
     }
 
     pub(super) fn reduced(numerator: ZPoly, denominator: Integer) -> Self {
+        veracas_parser::halt::checkpoint();
         if denominator.is_negative() {
             return Self::reduced(-&numerator, -denominator);
         }

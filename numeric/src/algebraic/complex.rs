@@ -212,6 +212,7 @@ fn iterate(
             let modulus = Integer::from(point.norm().unsigned_abs().sqrt());
             let mut noise = Integer::ZERO;
             for c in poly.coefficients().iter().rev() {
+                veracas_parser::halt::checkpoint();
                 slope = slope.times(point, scale).plus(&value);
                 value = value.times(point, scale);
                 value.re += c << scale;

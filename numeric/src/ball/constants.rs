@@ -56,6 +56,7 @@ pub(crate) fn split<E>(
     }
     let middle = from.midpoint(to);
     let ([p1, q1, t1], [p2, q2, t2]) = (split(from, middle, term)?, split(middle, to, term)?);
+    veracas_parser::halt::checkpoint();
     Ok([&p1 * p2, q1 * &q2, t1 * q2 + p1 * t2])
 }
 

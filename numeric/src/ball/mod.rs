@@ -25,6 +25,8 @@ use crate::{Integer, Natural, Rational};
 
 /// The least working precision.
 const MIN_BITS: usize = 32;
+/// Up to this precision any function is over in a moment, and a checkpoint would cost too much.
+const CHECKPOINT_BITS: usize = 512;
 /// Midpoints are written out as integers or rationals only up to this binary exponent.
 const MAX_WRITTEN_EXPONENT: i128 = 1 << 24;
 
@@ -62,6 +64,9 @@ impl Ball {
     #[inline]
     fn new(mut mantissa: Integer, mut exponent: i128, mut radius: Magnitude, bits: usize) -> Self {
         let bits = bits.max(MIN_BITS);
+        if bits > CHECKPOINT_BITS {
+            veracas_parser::halt::checkpoint();
+        }
         let length = mantissa.bit_len();
         let top = exponent + length as i128;
         if !radius.is_finite() || (length > 0 && top >= EXPONENT_LIMIT) {

@@ -28,6 +28,7 @@ pub(super) fn sum(x: &Ball, ratio: impl Fn(u64) -> (u64, u64)) -> Ball {
     let mut powers = Vec::with_capacity(block + 1);
     powers.extend([Integer::ONE << scale, fixed]);
     for k in 2..=block {
+        veracas_parser::halt::checkpoint();
         powers.push((&powers[k - 1] * &powers[1]) >> scale);
     }
     let mut total = Integer::ZERO;
@@ -40,6 +41,7 @@ pub(super) fn sum(x: &Ball, ratio: impl Fn(u64) -> (u64, u64)) -> Ball {
         }
         total /= q;
         if place == 0 {
+            veracas_parser::halt::checkpoint();
             total = (total * &powers[block]) >> scale;
         }
     }

@@ -13,6 +13,7 @@ pub struct IntPoly(Vec<Integer>);
 
 impl IntPoly {
     pub fn new(mut coefficients: Vec<Integer>) -> Self {
+        veracas_parser::halt::checkpoint();
         while coefficients.last().is_some_and(Integer::is_zero) {
             coefficients.pop();
         }

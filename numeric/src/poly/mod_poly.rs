@@ -200,6 +200,7 @@ impl ModPoly {
 
 #[inline]
 fn add_multiple(target: &mut [u64], source: &[u64], factor: u64, prime: u64, lazy: bool) {
+    veracas_parser::halt::checkpoint();
     let pairs = target.iter_mut().zip(source);
     if lazy {
         // Narrow operands let the compiler multiply several at once.

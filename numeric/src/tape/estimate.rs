@@ -320,6 +320,7 @@ impl<'a> Estimate<'a> {
     }
 
     fn body_at(&mut self, repeat: &Loop, x: f64) -> f64 {
+        veracas_parser::halt::checkpoint();
         self.values[repeat.variable] = x;
         self.all(&repeat.schedule);
         self.values[repeat.body]

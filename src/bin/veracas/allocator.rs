@@ -155,6 +155,21 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
+/// Has glibc share this many arenas, at least one, among all threads.
+pub fn limit_arenas(count: u64) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const M_ARENA_MAX: i32 = -8;
+        // SAFETY: that is its signature, and it takes any values.
+        unsafe extern "C" {
+            safe fn mallopt(parameter: i32, value: i32) -> i32;
+        }
+        mallopt(M_ARENA_MAX, count.clamp(1, 1024) as i32);
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    let _ = count;
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! The `veracas` program: the MCP server, a subcommand for each tool, batch and the self-test.
 
+mod address_space;
 mod allocator;
 mod batch;
 mod command;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 use outcome::{Failure, Outcome};
 
 fn main() -> ExitCode {
+    address_space::heed_limit();
     let outcome = run().unwrap_or_else(|failure| match failure {
         // The reader has had enough, as `head` does.
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Outcome::NoAnswer,

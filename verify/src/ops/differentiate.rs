@@ -105,6 +105,9 @@ impl Operation for Differentiate {
         if is_formula(input) {
             return Err(Refusal::Invalid("`expr` is a relation, which has no derivative. Give its sides as a list, or their difference.".into()));
         }
+        if dimensions(input).is_none() {
+            return Err(Refusal::Invalid("The entries of `expr` differ in shape. Give numbers, or lists of one length, or make a call for each.".into()));
+        }
         let setting = fit(input, &setting, call)?;
         let (mut checked, mut conditions) = (None, Vec::new());
         let answer = map_entries(input, &mut |entry| {
@@ -264,4 +267,18 @@ fn smoothness(body: &Syntax, var: &Name) -> Vec<Syntax> {
     let free = body.variables();
     found.retain(|condition| condition.mentions(var) && condition.variables().is_subset(&free));
     found
+}
+
+/// The lengths of a list, from the innermost out; `None` if it is ragged.
+fn dimensions(syntax: &Syntax) -> Option<Vec<usize>> {
+    let Node::List(items) = syntax.node() else {
+        return Some(Vec::new());
+    };
+    let mut shapes = items.iter().map(dimensions);
+    let mut shape = shapes.next().unwrap_or(Some(Vec::new()))?;
+    if shapes.any(|other| other.as_ref() != Some(&shape)) {
+        return None;
+    }
+    shape.push(items.len());
+    Some(shape)
 }

@@ -186,6 +186,11 @@ impl Registry {
     }
 }
 
+/// The report for a call that no thread could be started for.
+pub fn out_of_memory() -> Value {
+    refused(veracas_numeric::Exhausted::Memory.into())
+}
+
 /// The report for a request that is bad input.
 pub fn failed(message: impl Into<String>) -> Value {
     refused(Refusal::Invalid(message.into()))

@@ -24,6 +24,7 @@ impl Ranges {
     }
 
     pub fn enclose(&self, expr: &Expr) -> Range {
+        veracas_parser::halt::checkpoint();
         let each = |items: &'_ [Expr]| {
             items
                 .iter()
