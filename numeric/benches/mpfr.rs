@@ -29,7 +29,10 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 fn row(work: &str, ours: f64, theirs: f64) {
     let [ours, theirs] = [ours, theirs].map(|time| time * 1e6);
-    println!("| {work} | {ours:.2} µs | {theirs:.2} µs | {:.2} |", ours / theirs);
+    println!(
+        "| {work} | {ours:.2} µs | {theirs:.2} µs | {:.2} |",
+        ours / theirs
+    );
 }
 
 fn main() {
@@ -39,15 +42,22 @@ fn main() {
     for bits in [128, 256] {
         let balls: Vec<Ball> = fractions
             .iter()
-            .map(|&(p, q)| Ball::from_rational(&Rational::from_parts(p.into(), q.into()), bits as usize))
+            .map(|&(p, q)| {
+                Ball::from_rational(&Rational::from_parts(p.into(), q.into()), bits as usize)
+            })
             .collect();
-        let floats: Vec<Float> = fractions.iter().map(|&(p, q)| Float::with_val(bits, p) / q).collect();
+        let floats: Vec<Float> = fractions
+            .iter()
+            .map(|&(p, q)| Float::with_val(bits, p) / q)
+            .collect();
         for (name, ours, theirs) in FUNCTIONS {
             let mut best = [f64::INFINITY; 2];
             for _ in 0..ROUNDS {
                 let inputs = floats.clone();
                 best[0] = best[0].min(seconds(|| balls.iter().map(ours).collect::<Vec<_>>()));
-                best[1] = best[1].min(seconds(|| inputs.into_iter().map(theirs).collect::<Vec<_>>()));
+                best[1] = best[1].min(seconds(|| {
+                    inputs.into_iter().map(theirs).collect::<Vec<_>>()
+                }));
             }
             let [ours, theirs] = best.map(|time| time / fractions.len() as f64);
             row(&format!("{name}, {bits} bits"), ours, theirs);
@@ -56,7 +66,10 @@ fn main() {
     for bits in PI_BITS {
         free_cache(FreeCache::All);
         row(
-            &format!("pi, {:.0} digits", f64::from(bits) * std::f64::consts::LOG10_2),
+            &format!(
+                "pi, {:.0} digits",
+                f64::from(bits) * std::f64::consts::LOG10_2
+            ),
             seconds(|| Ball::pi(bits as usize)),
             seconds(|| Float::with_val(bits, Constant::Pi)),
         );

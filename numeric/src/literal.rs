@@ -53,8 +53,13 @@ pub fn value_of(number: &Number) -> Option<Rational> {
 /// The nearest float.
 pub fn float_of(value: &Rational) -> f64 {
     // Floats hold such integers exactly, and their division rounds correctly.
-    match (i64::try_from(value.numerator()), u64::try_from(value.denominator())) {
-        (Ok(top), Ok(bottom)) if top.unsigned_abs().max(bottom) < 1 << 53 => top as f64 / bottom as f64,
+    match (
+        i64::try_from(value.numerator()),
+        u64::try_from(value.denominator()),
+    ) {
+        (Ok(top), Ok(bottom)) if top.unsigned_abs().max(bottom) < 1 << 53 => {
+            top as f64 / bottom as f64
+        }
         _ => value.to_f64().value(),
     }
 }

@@ -210,7 +210,12 @@ impl Syntax {
             has_names |= child.has_names();
         });
         Self {
-            node: Arc::new(Hashed { hash, unfolded_size, has_names, node }),
+            node: Arc::new(Hashed {
+                hash,
+                unfolded_size,
+                has_names,
+                node,
+            }),
             span,
         }
     }

@@ -271,7 +271,13 @@ impl Syntax {
         self.descend(&mut |syntax| {
             let is_free = match syntax.binder() {
                 Some((bound, _)) if &**bound == var => syntax.variables().contains(var),
-                _ if syntax.node().free_variable().is_some_and(|own| &**own == var) => true,
+                _ if syntax
+                    .node()
+                    .free_variable()
+                    .is_some_and(|own| &**own == var) =>
+                {
+                    true
+                }
                 _ => return ControlFlow::Continue(syntax.has_names()),
             };
             match is_free {

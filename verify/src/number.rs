@@ -17,8 +17,13 @@ const MOST_CANCELLATION: usize = 1 << 15;
 pub(crate) type Values = BTreeMap<Name, Syntax>;
 
 /// `None` if one of the constants has no value.
-pub(crate) fn point_of(constants: &[Syntax], effort: Effort, budget: &Budget) -> Result<Option<Vec<Value>>, Refusal> {
-    let evaluation = Tape::compile(constants, &[], budget)?.evaluate(&[], Field::Complex, effort, budget)?;
+pub(crate) fn point_of(
+    constants: &[Syntax],
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Option<Vec<Value>>, Refusal> {
+    let evaluation =
+        Tape::compile(constants, &[], budget)?.evaluate(&[], Field::Complex, effort, budget)?;
     let number = |outcome| match outcome {
         Outcome::Number(value) => Some(value),
         _ => None,
@@ -36,7 +41,10 @@ fn refined(
 ) -> Result<Outcome, Refusal> {
     let budget = setting.budget;
     let (names, constants): (Vec<Name>, Vec<Syntax>) = values.clone().into_iter().unzip();
-    let rationals: Option<Vec<Value>> = constants.iter().map(|at| rational_of(at).map(Value::from)).collect();
+    let rationals: Option<Vec<Value>> = constants
+        .iter()
+        .map(|at| rational_of(at).map(Value::from))
+        .collect();
     let tape = Tape::compile(std::slice::from_ref(syntax), &names, budget)?;
     let (mut extra, mut exactness) = (32, false);
     loop {

@@ -325,7 +325,7 @@ impl Range {
             });
         }
         if self.is_line() {
-            return Self::of(if count % 2 == 0 {
+            return Self::of(if count.is_multiple_of(2) {
                 Signs::NON_NEGATIVE
             } else {
                 Signs::REAL

@@ -95,7 +95,14 @@ impl<const N: usize> Fraction<N> {
     fn beside_one(&self, sign: Sign, error_bits: usize, bits: usize) -> Ball {
         let mut words = [0; MOST_WORDS + 1];
         let is_below = sign == Sign::Negative && self.0 != [0; N];
-        words[..N].copy_from_slice(&if is_below { Self([0; N]).minus(self) } else { *self }.0);
+        words[..N].copy_from_slice(
+            &if is_below {
+                Self([0; N]).minus(self)
+            } else {
+                *self
+            }
+            .0,
+        );
         words[N] = Word::from(!is_below);
         let unit = -(Self::BITS as i128);
         Ball::new(
@@ -148,8 +155,13 @@ impl<const N: usize> Fraction<N> {
         let square = y.times(&y);
         let (mut shortfall, mut versine) = (Self([0; N]), Self([0; N]));
         for k in (1..=Self::terms(smallness) / 2).rev() {
-            shortfall = Self::INVERSE_FACTORIALS.get(2 * k + 1)?.minus(&shortfall).times(&square);
-            versine = Self::INVERSE_FACTORIALS[2 * k].minus(&versine).times(&square);
+            shortfall = Self::INVERSE_FACTORIALS
+                .get(2 * k + 1)?
+                .minus(&shortfall)
+                .times(&square);
+            versine = Self::INVERSE_FACTORIALS[2 * k]
+                .minus(&versine)
+                .times(&square);
         }
         for _ in 0..halvings {
             shortfall = shortfall.plus(&versine).minus(&shortfall.times(&versine));

@@ -68,7 +68,12 @@ fn is_long_literal(syntax: &Syntax) -> bool {
     match syntax.node() {
         Node::Number(number) => number.digits.len() > 100 || number.exponent.unsigned_abs() > 100,
         Node::Negate(inner) => is_long_literal(inner),
-        Node::Product(factors) => factors.len() == 2 && factors.iter().any(|factor| matches!(factor.value.node(), Node::Number(_)) && is_long_literal(&factor.value)),
+        Node::Product(factors) => {
+            factors.len() == 2
+                && factors.iter().any(|factor| {
+                    matches!(factor.value.node(), Node::Number(_)) && is_long_literal(&factor.value)
+                })
+        }
         _ => false,
     }
 }

@@ -347,7 +347,9 @@ impl Compiler<'_> {
             static PARSED: RefCell<FxHashMap<&'static str, Option<Syntax>>> = RefCell::default();
         }
         let parse = || veracas_parser::parse(text).ok();
-        let Some(formula) = PARSED.with_borrow_mut(|all| all.entry(text).or_insert_with(parse).clone()) else {
+        let Some(formula) =
+            PARSED.with_borrow_mut(|all| all.entry(text).or_insert_with(parse).clone())
+        else {
             return unsupported(format!("the rule {text}"), whole);
         };
         self.with_names(names, |inner| inner.number(&formula))

@@ -93,7 +93,8 @@ impl Variation<'_> {
             });
         }
         self.dependents.clear();
-        self.dependents.extend(self.tape.schedule.iter().filter(|slot| depends[**slot]));
+        self.dependents
+            .extend(self.tape.schedule.iter().filter(|slot| depends[**slot]));
     }
 }
 
@@ -205,7 +206,9 @@ impl<'a> Estimate<'a> {
             Step::Rational(value) => literal::float_of(value),
             _ => f64::NAN,
         };
-        let floats = tape.floats.get_or_init(|| tape.steps.iter().map(float).collect());
+        let floats = tape
+            .floats
+            .get_or_init(|| tape.steps.iter().map(float).collect());
         Self::on(tape, point, floats.clone())
     }
 

@@ -115,7 +115,11 @@ impl<'a> Run<'a> {
         let Effort { bits, exactness } = self.calculator.effort;
         for (count, &slot) in schedule.iter().enumerate() {
             // Reading the clock takes about as long as a product of short numbers.
-            if count % 8 == 0 || bits > 1024 || exactness || matches!(self.steps[slot], Step::Call(..)) {
+            if count % 8 == 0
+                || bits > 1024
+                || exactness
+                || matches!(self.steps[slot], Step::Call(..))
+            {
                 self.calculator.budget.poll()?;
             }
             self.outcomes[slot] = match self.step(slot) {

@@ -272,11 +272,15 @@ impl Program {
         roots.iter().for_each(|&root| is_needed[root] = true);
         for (slot, step) in self.steps.iter().enumerate().rev() {
             if is_needed[slot] {
-                step.operands().iter().for_each(|&operand| is_needed[operand] = true);
+                step.operands()
+                    .iter()
+                    .for_each(|&operand| is_needed[operand] = true);
             }
         }
         let mut order = Vec::with_capacity(self.steps.len());
-        order.extend((0..self.steps.len()).filter(|&slot| is_needed[slot] && self.depths[slot] == 0));
+        order.extend(
+            (0..self.steps.len()).filter(|&slot| is_needed[slot] && self.depths[slot] == 0),
+        );
         order
     }
 }

@@ -245,7 +245,9 @@ impl Value {
     /// The real and imaginary parts, roughly.
     pub fn approx(&self) -> (f64, f64) {
         match &self.0 {
-            Form::Rational(value) if height(value) < 100 => return (crate::literal::float_of(value), 0.0),
+            Form::Rational(value) if height(value) < 100 => {
+                return (crate::literal::float_of(value), 0.0);
+            }
             Form::Ball(ball, _) => return (ball.re.to_f64(), ball.im.to_f64()),
             _ => {}
         }

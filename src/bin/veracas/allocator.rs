@@ -202,7 +202,11 @@ mod tests {
         for (length, mut bytes) in made.join().unwrap().into_iter().enumerate() {
             bytes.truncate(length / 2);
             bytes.shrink_to_fit();
-            assert!(bytes.into_iter().eq((0..length / 2).map(|place| place as u8)));
+            assert!(
+                bytes
+                    .into_iter()
+                    .eq((0..length / 2).map(|place| place as u8))
+            );
             assert!(vec![0u8; length / 2].iter().all(|byte| *byte == 0));
         }
     }

@@ -72,11 +72,16 @@ fn commands_and_the_repl_share_a_workspace() {
 #[test]
 fn the_documented_examples_give_their_results() {
     let page = include_str!("../../../docs/statements.md");
-    let tables = page.split("\n\n").filter(|block| block.contains("| Result |"));
+    let tables = page
+        .split("\n\n")
+        .filter(|block| block.contains("| Result |"));
     let rows: Vec<&str> = tables.flat_map(|table| table.lines().skip(2)).collect();
     assert!(rows.len() > 10);
     for row in rows {
-        let cells: Vec<&str> = row.rsplit('|').map(|cell| cell.trim().trim_matches('`')).collect();
+        let cells: Vec<&str> = row
+            .rsplit('|')
+            .map(|cell| cell.trim().trim_matches('`'))
+            .collect();
         let ending = run(&["run", "-", "--json"], cells[2]);
         assert_eq!(ending.json_lines()[0]["result"], cells[1], "{row}");
     }

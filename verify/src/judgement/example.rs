@@ -50,7 +50,10 @@ impl Counterexample {
         setting: &Setting,
     ) -> Result<(Self, usize), Refusal> {
         let [left, right] = sides.map(|side| witness.restate(side, call.budget));
-        let outcomes = [outcome(&left, witness, setting)?, outcome(&right, witness, setting)?];
+        let outcomes = [
+            outcome(&left, witness, setting)?,
+            outcome(&right, witness, setting)?,
+        ];
         let shared = shared_digits(&left, &right, &outcomes, witness, setting)?;
         let [left_outcome, right_outcome] = outcomes;
         let digits = call.options.digits().max((shared + 4).min(MOST_DIGITS));
@@ -195,7 +198,11 @@ fn value(
         let text = call.print(&exact);
         if text.len() <= LONGEST_EXACT
             && (rational.is_some()
-                || number::decimal(&exact, digits, setting).ok().flatten().as_ref() == Some(&decimal))
+                || number::decimal(&exact, digits, setting)
+                    .ok()
+                    .flatten()
+                    .as_ref()
+                    == Some(&decimal))
         {
             return Ok((text, Some(decimal)));
         }

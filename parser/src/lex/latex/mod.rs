@@ -280,7 +280,9 @@ impl<'a> Lexer<'a> {
                 let length = run(rest, u8::is_ascii_digit);
                 let after = rest[length..].trim_start_matches(' ');
                 let goes_on = after.starts_with(['.', ',', '{', 'e'])
-                    || ["\\,", "\\overline", "\\bar", "\\dot"].iter().any(|mark| after.starts_with(mark));
+                    || ["\\,", "\\overline", "\\bar", "\\dot"]
+                        .iter()
+                        .any(|mark| after.starts_with(mark));
                 if goes_on {
                     return Ok(false);
                 }
@@ -290,7 +292,10 @@ impl<'a> Lexer<'a> {
             [b'{', b'}', ..] | [b'-' | b'=', b'>' | b'=', ..] => return Ok(false),
             [b'^', b'0'..=b'9' | b'a'..=b'z', ..]
             | [b'^', b'{', b'0'..=b'9' | b'a'..=b'z' | b'-', ..]
-            | [b'{' | b'}' | b'(' | b')' | b'+' | b'-' | b'=' | b'&' | b'/' | b'_' | b'\n', ..] => {
+            | [
+                b'{' | b'}' | b'(' | b')' | b'+' | b'-' | b'=' | b'&' | b'/' | b'_' | b'\n',
+                ..,
+            ] => {
                 let written = take(1);
                 self.symbol(written)?;
             }

@@ -13,10 +13,14 @@ use crate::claim::shape::{all, comparison, rewrite};
 
 /// Problems of which any one implies this.
 pub(super) fn stronger<'a>(problem: &Problem<'a>) -> Result<Vec<Problem<'a>>, Refusal> {
-    Ok([as_bounds(problem)?, between_squares(problem)?, with_a_letter(problem)]
-        .into_iter()
-        .flatten()
-        .collect())
+    Ok([
+        as_bounds(problem)?,
+        between_squares(problem)?,
+        with_a_letter(problem),
+    ]
+    .into_iter()
+    .flatten()
+    .collect())
 }
 
 /// `floor(a) = k`, for a whole `k`, is `k <= a < k + 1`.
@@ -67,11 +71,13 @@ fn between_squares<'a>(problem: &Problem<'a>) -> Result<Option<Problem<'a>>, Ref
         Node::Call(function, args) if *function == wanted => Some(args[0].clone()),
         _ => None,
     };
-    let [Some(left), Some(right)] = [left, right].map(|side| argument(side, Function::Floor)) else {
+    let [Some(left), Some(right)] = [left, right].map(|side| argument(side, Function::Floor))
+    else {
         return Ok(None);
     };
     for (value, root) in [(&left, &right), (&right, &left)] {
-        let Some(whole) = argument(root, Function::Sqrt).filter(residues::is_integer_polynomial) else {
+        let Some(whole) = argument(root, Function::Sqrt).filter(residues::is_integer_polynomial)
+        else {
             continue;
         };
         let shifted = |offset| whole.clone() + Syntax::integer(offset);
@@ -85,7 +91,9 @@ fn between_squares<'a>(problem: &Problem<'a>) -> Result<Option<Problem<'a>>, Ref
         if high - low > 1 {
             let square = value.clone().pow(Syntax::integer(2));
             let formula = all(vec![
-                value.clone().compare(Relation::GreaterEqual, Syntax::integer(0)),
+                value
+                    .clone()
+                    .compare(Relation::GreaterEqual, Syntax::integer(0)),
                 shifted(low).compare(Relation::LessEqual, square.clone()),
                 square.compare(Relation::Less, shifted(high)),
             ]);

@@ -141,10 +141,20 @@ pub(super) fn is_integer_polynomial(syntax: &Syntax) -> bool {
 /// Whether a polynomial in integers misses every square modulo some small number.
 pub(super) fn is_never_square(polynomial: &Syntax, problem: &Problem) -> Result<bool, Refusal> {
     for modulus in [5, 7, 9, 16] {
-        let residue = Syntax::call(Function::Mod, [polynomial.clone(), Syntax::integer(modulus)]);
-        let misses = |root: i64| residue.clone().compare(Relation::NotEqual, Syntax::integer(root * root % modulus));
+        let residue = Syntax::call(
+            Function::Mod,
+            [polynomial.clone(), Syntax::integer(modulus)],
+        );
+        let misses = |root: i64| {
+            residue
+                .clone()
+                .compare(Relation::NotEqual, Syntax::integer(root * root % modulus))
+        };
         let formula = all((0..=modulus / 2).map(misses).collect());
-        if holds_for_each(&Problem { formula, ..problem.clone() })? {
+        if holds_for_each(&Problem {
+            formula,
+            ..problem.clone()
+        })? {
             return Ok(true);
         }
     }

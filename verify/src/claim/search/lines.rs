@@ -56,8 +56,14 @@ impl Search<'_, '_, '_> {
     pub(super) fn lines_through(&mut self, base: &[Coordinate], watches: &Watches) -> Step {
         let count = self.problem.variables.len();
         let is_bent = |index: &usize| watches.list.iter().any(|watch| watch.variables[*index]);
-        let has_corner = |index: &usize| watches.list.iter().any(|watch| watch.is_corner && watch.variables[*index]);
-        let (cornered, smooth): (Vec<usize>, Vec<usize>) = (0..count).filter(is_bent).partition(has_corner);
+        let has_corner = |index: &usize| {
+            watches
+                .list
+                .iter()
+                .any(|watch| watch.is_corner && watch.variables[*index])
+        };
+        let (cornered, smooth): (Vec<usize>, Vec<usize>) =
+            (0..count).filter(is_bent).partition(has_corner);
         let most = self.share(48).max(cornered.len());
         for index in cornered.into_iter().chain(smooth).take(most) {
             self.false_alarms = self.false_alarms.min(super::FALSE_ALARMS - 2);
@@ -138,8 +144,15 @@ impl Search<'_, '_, '_> {
             .into_iter()
             .partition(|place| self.coverage.is_crossed(*place, line.watches));
         one_sided.sort_by_key(|place| !line.watches.list[*place].is_corner);
-        let corners = one_sided.iter().filter(|place| line.watches.list[**place].is_corner).count();
-        for place in one_sided.into_iter().chain(crossed).take(self.share(48).max(corners)) {
+        let corners = one_sided
+            .iter()
+            .filter(|place| line.watches.list[**place].is_corner)
+            .count();
+        for place in one_sided
+            .into_iter()
+            .chain(crossed)
+            .take(self.share(48).max(corners))
+        {
             let column: Vec<f64> = rows
                 .iter()
                 .map(|row| line.watches.terms(row)[place])
@@ -264,7 +277,8 @@ impl Search<'_, '_, '_> {
             let is_beyond_floats =
                 !(to - from).is_normal() || to - from < 1e-7 * to.abs().max(from.abs());
             let is_owed = is_between_branches && is_beyond_floats;
-            let is_welcome = is_beyond_floats || (is_between_branches && self.problem.variables.len() == 1);
+            let is_welcome =
+                is_beyond_floats || (is_between_branches && self.problem.variables.len() == 1);
             if is_owed || (is_welcome && spare > 0) {
                 spare -= usize::from(!is_owed);
                 self.test(&point, Origin::Generic, Some(line.index))?;

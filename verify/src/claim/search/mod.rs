@@ -162,7 +162,11 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         finished(self.aim(&watches))?;
         if let Some(point) = self.coverage.gap(&watches) {
             let place = self.problem.describe(&point);
-            self.doubt(|| format!("it could not be evaluated precisely enough around {place}, beyond a breakpoint"));
+            self.doubt(|| {
+                format!(
+                    "it could not be evaluated precisely enough around {place}, beyond a breakpoint"
+                )
+            });
         }
         Ok(())
     }
@@ -275,7 +279,9 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             match finding {
                 Finding::Holds | Finding::Agrees(_) => self.coverage.note(point, true),
                 // A glance is not meant to be evidence.
-                Finding::Overlaps | Finding::Unknown => self.coverage.note(point, self.depth == Depth::Glance),
+                Finding::Overlaps | Finding::Unknown => {
+                    self.coverage.note(point, self.depth == Depth::Glance)
+                }
                 _ => {}
             }
         }
@@ -363,7 +369,10 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             self.false_alarms += 1;
             return true;
         }
-        if self.goal == Goal::Counterexample && guess != Guess::NoValue && self.coverage.wants(terms, watches) {
+        if self.goal == Goal::Counterexample
+            && guess != Guess::NoValue
+            && self.coverage.wants(terms, watches)
+        {
             return true;
         }
         if self.allowance == 0 || (guess == Guess::NoValue && self.tally.not_real) {

@@ -44,7 +44,10 @@ impl Search<'_, '_, '_> {
                 let now = failure.point[index].clone();
                 // The values that take some work to list are seldom needed.
                 let later = std::iter::once_with(|| simpler(variable, &now)).flatten();
-                for value in smallest(variable, &now).into_iter().chain(later.filter(|value| value.complexity() > SMALLEST)) {
+                for value in smallest(variable, &now)
+                    .into_iter()
+                    .chain(later.filter(|value| value.complexity() > SMALLEST))
+                {
                     let point = moved(&failure.point, index, value);
                     if self.try_instead(&mut failure, point, &mut spare)? {
                         break;

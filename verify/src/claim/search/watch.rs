@@ -254,7 +254,8 @@ impl Finder {
             (-3..=4)
                 .map(|level| Rational::from(level) + offset)
                 .collect(),
-        ).is_corner = true;
+        )
+        .is_corner = true;
     }
 
     fn formulas(&mut self, probe: &Probe) {
@@ -335,9 +336,7 @@ impl Finder {
         match (function, args) {
             (F::Sign | F::Heaviside, [arg]) => self.corner(arg, Role::Sharp),
             (F::Abs, [arg]) => self.corner(arg, Role::Branch),
-            (F::Sqrt | F::Cbrt | F::RealRoot, [arg, ..]) => {
-                _ = self.zero(arg, Role::Branch)
-            }
+            (F::Sqrt | F::Cbrt | F::RealRoot, [arg, ..]) => _ = self.zero(arg, Role::Branch),
             (F::Floor | F::Ceiling | F::Trunc, [arg]) => self.steps(arg, &Rational::ZERO),
             (F::Round, [arg, ..]) => self.steps(arg, &fraction(-1, 2)),
             (F::Mod, [a, b]) => self.steps(&(a.clone() / b.clone()), &Rational::ZERO),

@@ -132,7 +132,9 @@ fn with_knobs(syntax: &Syntax, is_term: bool, path: &mut Path, sites: &mut Vec<S
     let sign = (is_term || matches!(syntax.node(), Node::Negate(_)))
         .then(|| site(None, Rational::ONE, sites, path));
     let inner = match (syntax.node(), rational_of(syntax)) {
-        (Node::Number(number), Some(value)) if number.exponent.unsigned_abs() < 1000 => site(Some(number.clone()), value, sites, path),
+        (Node::Number(number), Some(value)) if number.exponent.unsigned_abs() < 1000 => {
+            site(Some(number.clone()), value, sites, path)
+        }
         (Node::Power(base, exponent), _) if base.any(|node| matches!(node, Node::List(_))) => {
             path.push(0);
             let base = with_knobs(base, false, path, sites);
@@ -213,7 +215,12 @@ pub(super) fn closing_edits(
     });
     let mut tries_left =
         MOST_WORK / (tape.size() * if meter.is_float() { 1 } else { 40 } + 20_000 * slow + 100);
-    let mut affords = |tries| tries_left.checked_sub(tries).map(|left| tries_left = left).is_some();
+    let mut affords = |tries| {
+        tries_left
+            .checked_sub(tries)
+            .map(|left| tries_left = left)
+            .is_some()
+    };
     let mut edits = Vec::new();
     // A number is solved for only where no sign or digit will do.
     for is_solving in [false, true] {
@@ -225,7 +232,9 @@ pub(super) fn closing_edits(
                 (Some(number), false) => {
                     let mut typos = typos(number, &site.value);
                     typos.truncate(if affords(typos.len()) { usize::MAX } else { 0 });
-                    let typo = typos.into_iter().find(|(value, ..)| meter.closes(place, value));
+                    let typo = typos
+                        .into_iter()
+                        .find(|(value, ..)| meter.closes(place, value));
                     typo.map(|(_, place, digit)| (Slip::Digit, with_digit(number, place, digit)))
                 }
                 (_, true) if !affords(8) => None,
@@ -308,7 +317,10 @@ fn typos(number: &Number, value: &Rational) -> Vec<(Rational, usize, u8)> {
 
 fn with_digit(number: &Number, place: usize, digit: u8) -> Syntax {
     let (before, after) = (&number.digits[..place], &number.digits[place + 1..]);
-    literal(&format!("{before}{}{after}", char::from(digit)), number.exponent)
+    literal(
+        &format!("{before}{}{after}", char::from(digit)),
+        number.exponent,
+    )
 }
 
 /// `value` as an integer, as a decimal if `number` is one, or as a very small fraction.

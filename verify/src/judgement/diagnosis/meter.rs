@@ -58,7 +58,9 @@ impl<'m> Meter<'m> {
         let variation = meter.variation(meter.points.first()?);
         let reading = Reading::of_floats([0, 1, 2].map(|root| variation.base(root)))
             .filter(|reading| is_real && reading.distance() > 1e-8 * reading.size);
-        meter.in_floats.extend(reading.is_some().then_some(variation));
+        meter
+            .in_floats
+            .extend(reading.is_some().then_some(variation));
         meter.first_gap = reading.or_else(|| meter.on_balls(0, None))?.distance();
         Some(meter)
     }
@@ -74,7 +76,13 @@ impl<'m> Meter<'m> {
     }
 
     /// Points are read in order.
-    fn read(&mut self, point: usize, knob: usize, value: f64, exact: Option<&Rational>) -> Option<Reading> {
+    fn read(
+        &mut self,
+        point: usize,
+        knob: usize,
+        value: f64,
+        exact: Option<&Rational>,
+    ) -> Option<Reading> {
         if !self.is_float() {
             let value = exact.cloned().or_else(|| exactly(value))?;
             return self.on_balls(point, Some((knob, value)));
@@ -97,7 +105,11 @@ impl<'m> Meter<'m> {
         };
         let evaluation = self.tape.evaluate(&at, Field::Complex, effort, self.budget);
         match &evaluation.ok()?.outcomes[..] {
-            [Outcome::Number(left), Outcome::Number(right), Outcome::Number(gap)] => Some(Reading {
+            [
+                Outcome::Number(left),
+                Outcome::Number(right),
+                Outcome::Number(gap),
+            ] => Some(Reading {
                 gap: gap.approx(),
                 size: left.log2_upper().max(right.log2_upper()).exp2(),
             }),
@@ -109,10 +121,12 @@ impl<'m> Meter<'m> {
     pub fn closes(&mut self, knob: usize, value: &Rational) -> bool {
         let first_gap = self.first_gap;
         (0..self.points.len()).all(|point| {
-            self.read(point, knob, float(value), Some(value)).map_or(point > 0, |reading| {
-                let gap = reading.distance();
-                gap <= 1e-9 * reading.size.max(first_gap) && (point > 0 || gap <= 1e-3 * first_gap)
-            })
+            self.read(point, knob, float(value), Some(value))
+                .map_or(point > 0, |reading| {
+                    let gap = reading.distance();
+                    gap <= 1e-9 * reading.size.max(first_gap)
+                        && (point > 0 || gap <= 1e-3 * first_gap)
+                })
         })
     }
 
@@ -120,7 +134,10 @@ impl<'m> Meter<'m> {
     pub fn solve(&mut self, knob: usize) -> Option<Rational> {
         let (own, first_gap) = (float(&self.knobs[knob]), self.first_gap);
         let rounds = if self.is_float() { 24 } else { 6 };
-        let mut gap = |at| self.read(0, knob, at, None).map(|Reading { gap, .. }| gap.0 + gap.1);
+        let mut gap = |at| {
+            self.read(0, knob, at, None)
+                .map(|Reading { gap, .. }| gap.0 + gap.1)
+        };
         let (mut before, mut now) = (own, own + 1.0);
         let mut earlier_gap = gap(before)?;
         for _ in 0..rounds {
