@@ -4,8 +4,9 @@
     benches/peers.py target/release/veracas FOLDER [--every 40] [--rows claims,steps]
 
 FOLDER has the cases in `data/`, and in `tools/` the scorer (`score.py`) and the adapter for other
-algebra systems (`peer.py`). Needs Linux, mpmath, and the peers: SymPy and Math-Verify from PyPI,
-and `maxima`, `giac` and `fricas` on the path. Exits with 1 if a ratio is not reached.
+algebra systems (`peer.py`). Needs Linux, mpmath, and the peers: SymPy, Math-Verify and
+python-flint from PyPI, MPFR's headers, and `maxima`, `giac`, `fricas` and `Singular` on the path.
+Exits with 1 if a ratio is not reached.
 
 A time is the processor time of one call to a running, warmed-up system, so other load on the
 machine matters little. That of Veracas includes the protocol and the check; that of a peer leaves
@@ -32,6 +33,7 @@ Times = dict[str, float]
 
 BENCHES = Path(__file__).resolve().parent
 WARM_UP_CASES = 8
+MPFR = "cargo bench -q -p veracas-numeric --features oracle --bench mpfr"
 
 
 def processor_seconds(pid: int) -> float:
@@ -169,6 +171,10 @@ def script(*command: str | Path) -> bool:
     return subprocess.run(command, cwd=BENCHES.parent, check=False).returncode == 0
 
 
+def python(name: str, *arguments: str) -> bool:
+    return script(sys.executable, BENCHES / name, *arguments)
+
+
 ROWS: dict[str, Callable[[Bench], bool]] = {
     "claims": lambda bench: beside(
         bench, "antiderivative-claims", {"sympy": 100, "maxima": 3, "giac": 3}
@@ -177,6 +183,11 @@ ROWS: dict[str, Callable[[Bench], bool]] = {
     "integrals": lambda bench: beside(
         bench, "integrals-textbook", {"giac": 2, "maxima": 2, "fricas": 2}
     ),
+    "balls": lambda _: script(*MPFR.split()),
+    "kernels": lambda bench: python("kernels.py", bench.binary),
+    "ideals": lambda bench: python("ideals.py", "time", bench.binary),
+    "scaling": lambda bench: python("serving/scaling.py", bench.binary),
+    "startup": lambda bench: python("serving/startup.py", bench.binary),
 }
 
 

@@ -3,6 +3,7 @@
 //! Run with `cargo bench -p veracas-numeric --features oracle --bench mpfr`.
 
 use std::hint::black_box;
+use std::process::ExitCode;
 use std::time::Instant;
 
 use rug::Float;
@@ -27,15 +28,18 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-fn row(work: &str, ours: f64, theirs: f64) {
+/// Prints one row, and says whether the ratio is at most `goal`.
+fn row(work: &str, ours: f64, theirs: f64, goal: f64) -> bool {
     let [ours, theirs] = [ours, theirs].map(|time| time * 1e6);
     println!(
         "| {work} | {ours:.2} µs | {theirs:.2} µs | {:.2} |",
         ours / theirs
     );
+    ours <= goal * theirs
 }
 
-fn main() {
+fn main() -> ExitCode {
+    let mut is_met = true;
     println!("| Work | Veracas | MPFR | Ratio |\n|---|--:|--:|--:|");
     // From 0.1 to 20, with full mantissas.
     let fractions: Vec<(u32, u32)> = (1..=200).map(|k| (101 * k + 2, 1009)).collect();
@@ -60,18 +64,20 @@ fn main() {
                 }));
             }
             let [ours, theirs] = best.map(|time| time / fractions.len() as f64);
-            row(&format!("{name}, {bits} bits"), ours, theirs);
+            is_met &= row(&format!("{name}, {bits} bits"), ours, theirs, 2.0);
         }
     }
     for bits in PI_BITS {
         free_cache(FreeCache::All);
-        row(
+        is_met &= row(
             &format!(
                 "pi, {:.0} digits",
                 f64::from(bits) * std::f64::consts::LOG10_2
             ),
             seconds(|| Ball::pi(bits as usize)),
             seconds(|| Float::with_val(bits, Constant::Pi)),
+            3.0,
         );
     }
+    ExitCode::from(u8::from(!is_met))
 }
