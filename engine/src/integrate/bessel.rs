@@ -30,7 +30,7 @@ impl Integrator<'_> {
             let excess = (&m - order * way - 1).as_i64()?;
             ((0..=2 * MOST_STEPS).contains(&excess) && excess % 2 == 0).then_some((excess, way))
         });
-        let (excess, way) = need!(ways.min());
+        let (excess, way) = need!(ways.min_by_key(|(excess, way)| (*excess, -way)));
         let sign = match kind {
             BesselI => 1,
             BesselK => -1,

@@ -87,7 +87,7 @@ impl Solver<'_> {
         let var = Expr::from(n);
         let (mut scale, varying) = self.factored(ratio)?.split_factors(n);
         let mut product = Expr::one();
-        for factor in varying.factors() {
+        for factor in varying.factors().iter().filter(|own| own.contains(n)) {
             let (base, exponent) = factor.as_power();
             if exponent.contains(n) {
                 let (slope, offset) = need!(linear(&exponent, n, &self.context)?);
