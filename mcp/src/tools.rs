@@ -27,6 +27,7 @@ pub(crate) fn list(registry: &Registry) -> Vec<Tool> {
             {
                 if said.contains(description) {
                     property.shift_remove("description");
+                    property.shift_remove("enum");
                 } else {
                     said.push(description.clone());
                 }

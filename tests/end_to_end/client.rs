@@ -63,12 +63,12 @@ async fn tools_are_flat_and_read_only() {
     }
 }
 
-/// The list takes about 4.0 bytes a token: see `docs/measurements.md`.
+/// The list takes at least 3.8 bytes a token: see `docs/measurements.md`.
 #[tokio::test]
 async fn the_tool_list_costs_under_eight_thousand_tokens() {
     let tools = Session::start(&[]).await.client.list_all_tools().await;
     let bytes = json!(tools.unwrap()).to_string().len();
-    assert!(bytes < 31_000, "{bytes} bytes");
+    assert!(bytes < 30_000, "{bytes} bytes");
 }
 
 #[tokio::test]

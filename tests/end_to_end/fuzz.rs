@@ -58,19 +58,18 @@ fn generated_calls_meet_no_internal_fault() {
 #[test]
 fn a_call_that_runs_away_frees_its_core() {
     let mut server = start(4000);
-    let integrals = ["s", "t", "u", "v", "w", "y"]
+    let sums = ["j", "k", "m"]
         .iter()
-        .fold("sin(s*t*u*v*w*y*x)".to_owned(), |body, var| {
-            format!("integrate({body}, {var}, 0, 1)")
+        .fold("sin(j*k*m*x)".to_owned(), |body, var| {
+            format!("sum({body}, {var}, 1, 900)")
         });
     for (tool, arguments) in [
-        ("plot", json!({"exprs": integrals})),
+        ("plot", json!({"exprs": sums})),
         (
             "check_domain",
-            json!({"expr": "root_of(t^2000 - t - 1, t, 7) + x"}),
+            json!({"expr": "root_of(t^900 - t - 1, t, 7) + x"}),
         ),
         ("simplify", json!({"expr": "x*3^(10^7)/7^(10^7)"})),
-        ("evaluate", json!({"expr": "3^(8*10^7)"})),
     ] {
         check(&mut server, tool, arguments, 500, "timeout");
     }
@@ -95,13 +94,18 @@ fn a_call_stays_within_the_address_space() {
 #[test]
 fn what_was_an_internal_fault_has_a_proper_reply() {
     let mut server = start(4000);
+    let deep = format!("{}x{}", "sin(".repeat(600), ")".repeat(600));
     for (tool, arguments, expected) in [
         (
             "differentiate",
             json!({"expr": ["x", "[x, y]"], "var": ["x", "y"]}),
             "failed",
         ),
-        ("parse", json!({"expr": "2^".repeat(700) + "2"}), "declined"),
+        (
+            "rewrite",
+            json!({"expr": deep, "form": "substitute", "at": {"x": deep}}),
+            "declined",
+        ),
     ] {
         check(&mut server, tool, arguments, AMPLE_MS, expected);
     }

@@ -15,6 +15,9 @@ fn read(path: &str) -> String {
 }
 
 fn assert_current(path: &str, fresh: &str, command: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, fresh).unwrap();
+    }
     let stored = read(path);
     let change = stored
         .lines()
@@ -35,9 +38,6 @@ fn the_tools_page_is_current() {
         "# Tools\n\nThis page is generated from the code, by `{COMMAND}`.\n\n{}",
         notebooks.install(Registry::default()).reference()
     );
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(PATH, &fresh).unwrap();
-    }
     assert_current(PATH, &fresh, COMMAND);
 }
 
