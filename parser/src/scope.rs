@@ -9,6 +9,8 @@ use crate::{Constant, Name, Node, Parsed, Syntax};
 /// The meanings of a call's names. An answer is printed and read back in its call's scope.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
+    /// Names that a notebook defines as formulas with variables.
+    pub(crate) formulas: BTreeSet<Name>,
     /// Names of constants that are variables in this call.
     shadowed: BTreeSet<Name>,
     /// Names whose subscripts are indices, so that `a_n` is `a(n)` rather than a variable.
@@ -16,6 +18,22 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// A value is put in while the text is read, and so would miss a formula that is written out later.
+    pub(crate) fn refuse_formulas_in(
+        &self,
+        body: &Syntax,
+        span: crate::Span,
+    ) -> Result<(), Box<crate::fault::Fault>> {
+        match self.formulas.iter().find(|name| body.mentions(name)) {
+            Some(name) => Err(crate::fault::fault(
+                span,
+                format!("this notation puts no value into the defined formula `{name}`"),
+                format!("write `evaluate({name}, x = 2)`, or define a function `{name}(x)`"),
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// The constant that `name` means here, if any.
     pub(crate) fn constant(&self, name: &str) -> Option<Constant> {
         Constant::from_name(name).filter(|_| !self.shadowed.contains(name))

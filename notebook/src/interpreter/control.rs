@@ -19,6 +19,12 @@ const LOOP_FORM: &str =
 
 type Values = Box<dyn Iterator<Item = Definition>>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Jump {
+    Break,
+    Continue,
+}
+
 /// The reports of the statements inside a block.
 #[derive(Default)]
 struct Gathered {
@@ -90,8 +96,34 @@ impl<'a> Interpreter<'a> {
             let failure = (!report::is_good(&report)).then(|| report.clone());
             gathered.add(report);
             failure.map_or(Ok(()), Err)?;
+            if self.jump.is_some() {
+                break;
+            }
         }
         Ok(())
+    }
+
+    pub(super) fn jump(&mut self, jump: Jump) -> Ended {
+        if self.loops == 0 {
+            return Err(failed(
+                "`break` and `continue` belong inside a `for` or a `while`.",
+            ));
+        }
+        self.jump = Some(jump);
+        let summary = match jump {
+            Jump::Break => "The loop ends here.",
+            Jump::Continue => "This round ends here.",
+        };
+        Ok(json!({"status": "solved", "summary": summary}))
+    }
+
+    /// Whether the loop goes on after it.
+    fn round(&mut self, body: &'a [Statement], at: &Value, gathered: &mut Gathered) -> Ended<bool> {
+        self.loops += 1;
+        let ending = self.block(body, at, gathered);
+        self.loops -= 1;
+        let jump = self.jump.take();
+        ending.map(|()| jump != Some(Jump::Break))
     }
 
     /// The variable has its value only inside the loop.
@@ -103,15 +135,17 @@ impl<'a> Interpreter<'a> {
             .find_map(|mark| text::split_once(head, mark))
             .ok_or_else(|| failed(LOOP_FORM))?;
         let name = variable_name(name)?;
-        let mut values = self.values(range)?;
+        let values = self.values(range)?;
         let outer = self.definitions.get(&name).cloned();
         let (mut gathered, mut rounds) = (Gathered::default(), 0);
-        let ending = values.try_for_each(|value| {
+        let mut endings = values.map(|value| {
             rounds += 1;
             let at = json!({&*name: value.text});
             self.definitions.define(name.clone(), Arc::new(value));
-            self.block(body, &at, &mut gathered)
+            self.round(body, &at, &mut gathered)
         });
+        let last = endings.find(|ending| *ending != Ok(true));
+        let ending = last.transpose().map(drop);
         match outer {
             Some(outer) => self.definitions.define(name, outer),
             None => self.definitions.remove(&name),
@@ -170,7 +204,9 @@ impl<'a> Interpreter<'a> {
                 return Ok(());
             }
             rounds += 1;
-            self.block(body, &Value::Null, &mut gathered)?;
+            if !self.round(body, &Value::Null, &mut gathered)? {
+                return Ok(());
+            }
         };
         let ending = rounds_in_turn();
         Ok(gathered.into_report(report::counted(rounds, "round"), ending))

@@ -19,6 +19,16 @@ impl Interpreter<'_> {
         if body.is_empty() {
             return Err(failed("Nothing follows `:=`. Write the value after it."));
         }
+        let arrow = ["->", "↦"]
+            .iter()
+            .find_map(|mark| text::split_once(body, mark));
+        if let Some((parameter, value)) = arrow.filter(|(left, _)| variable_name(left).is_ok()) {
+            return Err(failed(format!(
+                "For a function, write `{}({parameter}) := {}`; for an implication, `=>`.",
+                clip(head),
+                clip(value)
+            )));
+        }
         let (name, parameters) = match head.split_once('(') {
             Some((name, rest)) => (function_name(name.trim())?, parameters(rest)?),
             None => (variable_name(head)?, Vec::new()),
@@ -111,7 +121,14 @@ impl Interpreter<'_> {
             )));
         }
         let needs_steps = inner.needs_steps(&read.syntax);
-        if !is_recursive && (calls_itself || inner.operates_on(parameters, &read)) {
+        // In `y(x) := rhs(solution)`, the `y` of the solution is about to be a variable no more.
+        let hides_a_variable = needs_steps
+            && inner
+                .with_formulas_in(parameters, &read.syntax)?
+                .mentions(name);
+        if !is_recursive
+            && (calls_itself || hides_a_variable || inner.operates_on(parameters, &read))
+        {
             let report = match needs_steps {
                 true => inner.kept(body)?,
                 false => inner.call("parse", json!({"expr": body}))?,

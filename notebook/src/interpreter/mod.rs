@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use veracas_parser::Definitions;
 use veracas_verify::registry::{Arguments, Cancellation, Registry, failed};
 
+use self::control::Jump;
 use crate::report;
 use crate::script::{Kind, Passage, Statement, text};
 
@@ -54,6 +55,10 @@ pub struct Interpreter<'a> {
     passage: Option<&'a Passage>,
     /// How many calls of functions and operations are open.
     depth: usize,
+    /// How many loops are open.
+    loops: usize,
+    /// Set until the innermost loop has heeded it.
+    jump: Option<Jump>,
 }
 
 /// The error is a report.
@@ -85,6 +90,8 @@ impl<'a> Interpreter<'a> {
             definitions: definitions.clone(),
             passage: None,
             depth: 0,
+            loops: 0,
+            jump: None,
         }
     }
 
@@ -127,12 +134,30 @@ impl<'a> Interpreter<'a> {
         let word = text::word_at(text, 0);
         let rest = text[word.len()..].trim();
         let operand = text::inside(rest, '(', ')').unwrap_or(rest);
+        if ["+=", "-=", "*=", "/="]
+            .iter()
+            .any(|mark| rest.starts_with(mark))
+        {
+            let sign = &rest[..1];
+            return Err(failed(format!(
+                "Write it out, as `{word} := {word} {sign} (...)`."
+            )));
+        }
         match word {
             _ if self.definitions.get(word).is_some() => self.shown(text),
             "assume" => self.assume(operand),
             "forget" | "clear" | "unset" => self.forget(operand),
             "function" | "functions" => self.declare(operand),
             "assert" => self.assert(rest),
+            "break" if rest.is_empty() => self.jump(Jump::Break),
+            "continue" if rest.is_empty() => self.jump(Jump::Continue),
+            "pass" if rest.is_empty() => {
+                Ok(json!({"status": "solved", "summary": "Nothing to do."}))
+            }
+            "return" | "exit" | "quit" | "stop" => Err(failed(format!(
+                "There is no `{word}`. Leave a loop with `break`, or stop with `assert`."
+            ))),
+            "def" => Err(failed("Define a function on one line, as `f(x) := x^2`.")),
             _ => self.shown(text),
         }
     }

@@ -14,6 +14,8 @@ use crate::script::text;
 const VARIABLES: [&str; 5] = ["var", "vars", "unknowns", "up_to_constant", "symbols"];
 /// They compare antiderivatives up to a constant, so they are given them as written.
 const CLAIMS: [&str; 3] = ["verify_equal", "verify_claim", "check_steps"];
+/// They choose a variable if none is named.
+const NEED_A_VARIABLE: [&str; 3] = ["integrate", "differentiate", "series"];
 /// Not an argument of any tool: the field of the report that is the call's value.
 const PART: &str = "part";
 
@@ -143,6 +145,9 @@ impl<'a> Interpreter<'a> {
 
     fn operate(&self, signature: &Signature, given: &Given) -> Ended {
         let variables = given.variables();
+        if variables.is_empty() && NEED_A_VARIABLE.contains(&signature.tool.name) {
+            self.require_variable(signature.tool.name, given)?;
+        }
         let mut steps = Steps::around(self).binding(variables.clone());
         let is_claim = CLAIMS.contains(&signature.tool.name);
         let mut settled = |text: &str| -> Ended<String> {
@@ -198,6 +203,23 @@ impl<'a> Interpreter<'a> {
         match given.part {
             Some(part) => value::choose_part(report, text::unquoted(part).unwrap_or(part)),
             None => Ok(report),
+        }
+    }
+
+    /// After `x := 2`, `integrate(x^2)` would take `x` both for 2 and for its variable.
+    fn require_variable(&self, tool: &str, given: &Given) -> Ended<()> {
+        let first = given.texts.first().map(|(_, texts)| texts[0]);
+        let Some(Ok(read)) = first.map(|text| self.read(text, &[])) else {
+            return Ok(());
+        };
+        let is_constant = |syntax: veracas_parser::Syntax| syntax.variables().is_empty();
+        match read.syntax.variables().first() {
+            Some(name) if self.expanded(&read.syntax, &[]).is_ok_and(is_constant) => {
+                Err(failed(format!(
+                    "`{name}` has a value, so no variable is left. Name one, as in `{tool}(..., {name})`."
+                )))
+            }
+            _ => Ok(()),
         }
     }
 

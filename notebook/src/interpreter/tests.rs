@@ -51,6 +51,40 @@ fn definitions_build_on_each_other() {
 }
 
 #[test]
+fn break_and_continue_act_on_the_innermost_loop() {
+    check(
+        "c := 0\nfor k in 1..10:\n  if k > 3: break\n  c := c + 1\nc",
+        "3",
+    );
+    check(
+        "c := 0\nfor k in 1..10:\n  if k > 3: continue\n  c := c + k\nc",
+        "6",
+    );
+    check(
+        "c := 0\nfor k in 1..3:\n  while true:\n    c := c + 1\n    break\nc",
+        "3",
+    );
+    check_refused("if 1 < 2: break", "inside a `for`");
+    check_refused("return 1", "no `return`");
+}
+
+#[test]
+fn habits_from_other_languages_are_not_misread() {
+    check_refused("p := x^2 + 1; p.subs(x, 2)", "evaluate(p, x = 2)");
+    check_refused(
+        r"p := x^2; \left[ x p \right]_{x=0}^{1}",
+        "evaluate(p, x = 2)",
+    );
+    check_refused("x := 2; integrate(x^2)", "no variable is left");
+    check_refused("f := x -> x^2", "f(x) := x^2");
+    check_refused("s := 0; s += 1", "s := s + (");
+    check(
+        "s := solve_ode(y' = y, y(0) = 1); y(x) := rhs(s); y(0)",
+        "1",
+    );
+}
+
+#[test]
 fn a_name_is_not_captured() {
     check("k := 10; sum(k, k, 1, k)", "55");
     check("f(n) := sum(k*n, k, 1, 3); f(k)", "6*k");

@@ -95,8 +95,15 @@ impl Workspace {
 
 /// The message for a caller's path that could not be used.
 pub fn refusal(verb: &str, path: &str, error: &io::Error) -> String {
+    let cause = match error.kind() {
+        ErrorKind::NotFound => "there is no such file".to_owned(),
+        ErrorKind::PermissionDenied if error.raw_os_error().is_none() => {
+            "it lies outside the workspace".to_owned()
+        }
+        _ => error.to_string(),
+    };
     format!(
-        "Cannot {verb} `{}`: {error}. Give the path of a file inside the workspace.",
+        "Cannot {verb} `{}`: {cause}. Give the path of a file inside the workspace.",
         clip(path)
     )
 }

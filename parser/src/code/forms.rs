@@ -358,6 +358,7 @@ impl Reader<'_> {
             })?;
             values.entry(name).or_insert_with(|| value.clone());
         }
+        self.manner.scope.refuse_formulas_in(body, span)?;
         // Each substitution copies its body, so together they are held to the size of one text.
         self.sizes.spend(body, span)?;
         Ok(body.substitute(&values))

@@ -297,6 +297,7 @@ impl Parser<'_> {
             .or_else(|| implied_variable(&body))
             .filter(|_| !is_nested && self.last_evaluation == mark)
             .ok_or_else(|| unclear(self))?;
+        self.scope.refuse_formulas_in(&body, self.since(start))?;
         let at = |to: Syntax| {
             if is_infinite(&to) {
                 Node::Limit {

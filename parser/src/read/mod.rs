@@ -65,6 +65,7 @@ pub(crate) fn read_among(
     split_words_as_in_latex(&mut lexed, &declared);
 
     let mut scope = Scope::default();
+    scope.formulas = &defined.formulas - &variables;
     let mut usage = Usage {
         variables,
         functions,
