@@ -85,7 +85,7 @@ class Bench:
         program = self.folder / "tools" / "peer.py" if peer else self.binary
         server = self.scorer.Server(str(program))
         warm_up, cases = self.sample(name)
-        times = {}
+        answers = []
         try:
             for case in warm_up:
                 server.call(case["tool"], case["args"], self.timeout_ms)
@@ -97,13 +97,17 @@ class Bench:
                 if report.get("status") != "solved":
                     continue
                 # A clock is brought up to date only when its process stops running.
-                time.sleep(0.005)
+                time.sleep(0.001)
                 seconds = sum(map(processor_seconds, pids)) - before
-                if self.is_right(case, report):
-                    times[case["id"]] = seconds
+                answers.append((case, report, seconds))
         finally:
             server.stop()
-        return times
+        # Grading between the calls would empty the caches that the next one needs.
+        return {
+            case["id"]: seconds
+            for case, report, seconds in answers
+            if self.is_right(case, report)
+        }
 
     def is_right(self, case: Case, report: Case) -> bool:
         """An answer that is right but for its form counts, which favours the peers."""
