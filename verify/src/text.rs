@@ -27,7 +27,13 @@ pub(crate) fn shortened(text: String) -> String {
 
 /// A sentence made fit to stand inside another.
 pub(crate) fn clause(sentence: &str) -> String {
-    let mut letters = sentence.trim_end_matches('.').chars();
+    let sentence = sentence.trim_end_matches('.');
+    // One that starts with a formula, such as `L = 2`, keeps its case.
+    let (word, rest) = sentence.split_once(' ').unwrap_or((sentence, ""));
+    if word.contains(['_', '(']) || rest.starts_with(['=', '≈', '<', '>']) {
+        return sentence.to_owned();
+    }
+    let mut letters = sentence.chars();
     letters
         .next()
         .into_iter()
@@ -41,4 +47,15 @@ pub(crate) fn size(syntax: &Syntax) -> usize {
     let mut count = 0;
     syntax.walk(|_| count += 1);
     count
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clause;
+
+    #[test]
+    fn a_clause_keeps_the_case_of_a_variable() {
+        assert_eq!(clause("A term is missing."), "a term is missing");
+        assert_eq!(clause("L = 2 satisfies it."), "L = 2 satisfies it");
+    }
 }

@@ -71,7 +71,10 @@ pub fn report(report: &Value) -> String {
         let counts = ["points", "digits"].map(|name| {
             report["check"][name]
                 .as_u64()
-                .map(|count| format!(", {count} {name}"))
+                .map(|count| match count {
+                    1 => format!(", 1 {}", name.trim_end_matches('s')),
+                    _ => format!(", {count} {name}"),
+                })
                 .unwrap_or_default()
         });
         let level = if report["verdict"].is_string() {
@@ -195,6 +198,11 @@ fn field(name: &str, value: &Value, indent: &str) -> Vec<String> {
     match value {
         Value::Object(_) if name == "counterexample" => {
             vec![format!("{label} {}", counterexample(value))]
+        }
+        Value::Object(_) if name == "image" => {
+            vec![format!(
+                "{label} not shown; `veracas plot --output FILE` writes it"
+            )]
         }
         Value::Object(_) if name == "diagnosis" => {
             let repaired = value["repaired"]

@@ -199,15 +199,21 @@ impl<'a> Problem<'a> {
         if self.equations().is_empty() {
             return Ok(());
         }
-        let mut differentiated = BTreeSet::new();
+        let (mut differentiated, mut dependent) = (BTreeSet::new(), BTreeSet::new());
         for tree in self.trees() {
             tree.walk(|part| {
-                if let Node::Derivative { var, .. }
+                if let Node::Derivative { var, body, .. }
                 | Node::Integral {
-                    var, bounds: None, ..
+                    var,
+                    body,
+                    bounds: None,
+                    ..
                 } = part.node()
                 {
                     differentiated.insert(var.clone());
+                    if let Node::Variable(name) = body.node() {
+                        dependent.insert(name.clone());
+                    }
                 }
             });
         }
@@ -217,6 +223,15 @@ impl<'a> Problem<'a> {
             let mut place = 0;
             while let Some(assumption) = self.assumptions.get(place) {
                 self.budget.poll()?;
+                // `y = x^2` defines `y` under a derivative in `x`, but `x = L/2` only says where it is taken.
+                let names_a_place = differentiated.iter().any(|var| assumption.mentions(var));
+                let subject = comparison(assumption).map(|(left, ..)| left.node());
+                let is_free = |name: &Name| {
+                    is_free(name)
+                        && (!names_a_place
+                            || dependent.contains(name)
+                            || subject == Some(&Node::Variable(name.clone())))
+                };
                 let found = match comparison(assumption) {
                     Some((left, Relation::Equal, right)) if outright => {
                         isolated(left, right).filter(|(name, _)| is_free(name))

@@ -43,6 +43,18 @@ fn gives_the_simplest_counterexample() {
 }
 
 #[test]
+fn an_equation_in_the_variable_of_a_derivative_names_a_place() {
+    check(&[
+        ("diff(L*x^2, x) = 3*L*x", &["x = L/2"], "refuted"),
+        ("diff(x*(L - x), x) = 0", &["x = L/2"], "proved"),
+        ("diff(x*(L - x), x) = 0", &["2*x = L"], "proved"),
+        ("diff(x^3 - 3*a^2*x, x) = 0", &["x = a"], "proved"),
+        ("diff(y^2, x) = 4*x^3", &["y = x^2"], "proved"),
+        ("diff(y, x) = -1", &["x + y = 1"], "proved"),
+    ]);
+}
+
+#[test]
 fn finds_single_points_and_narrow_windows() {
     check(&[
         ("sign(11*x - 29)^2 = 1", &[], "refuted at x = 29/11"),

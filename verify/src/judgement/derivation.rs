@@ -10,7 +10,7 @@ use super::{
 };
 use crate::answer::Refusal;
 use crate::call::Call;
-use crate::claim::shape::is_formula;
+use crate::claim::shape::{all, is_formula, truth};
 use crate::claim::{self, Decision, Ruling};
 use crate::domain::{Domain, tidy};
 use crate::setting::Setting;
@@ -361,6 +361,10 @@ fn of_relations(
     let is_broken = matches!(derivation.ruling, Ruling::Refuted(_));
     if is_broken && formulas.len() > 2 && !first.variables().is_empty() {
         derivation.end_result_holds = Relations::compare(first, last, setting)?.concludes();
+        if derivation.steps[0].is_refuted() && is_system(&formulas, setting)? {
+            let hint = "Each line is read as following from the one before. If the first lines are a system, join them with `and`";
+            derivation.steps[0].warning = Some(("system-as-steps", hint.into()));
+        }
     } else if has_widened && !is_broken {
         match super::relations::implies(last, first, setting)? {
             Ruling::Refuted(witness) => {
@@ -378,4 +382,21 @@ fn of_relations(
         }
     }
     Ok(derivation)
+}
+
+/// Whether the last line follows from the first ones taken together, one for each unknown.
+fn is_system(formulas: &[&Syntax], setting: &Setting) -> Result<bool, Refusal> {
+    let unknowns = all(formulas[..2].iter().copied().cloned().collect())
+        .variables()
+        .len();
+    let last = formulas[formulas.len() - 1];
+    if !(2..formulas.len()).contains(&unknowns) || last.variables().len() >= unknowns {
+        return Ok(false);
+    }
+    let system = all(formulas[..unknowns].iter().copied().cloned().collect());
+    let follows = setting.extra(|setting| {
+        let is_consistent = !super::relations::implies(&system, &truth(false), setting)?.holds();
+        Ok(is_consistent && super::relations::implies(&system, last, setting)?.holds())
+    })?;
+    Ok(follows == Some(true))
 }

@@ -32,6 +32,14 @@ fn a_summary_carries_its_conditions() {
 }
 
 #[test]
+fn a_system_written_as_steps_gets_a_hint() {
+    let system = steps("x + y = 5\nx - y = 1\n2x = 6\nx = 3", &[]);
+    assert!(codes(&system).contains(&"system-as-steps"));
+    let slip = steps("x + y = 5\ny = 5 + x\ny - x = 5", &[]);
+    assert!(!codes(&slip).contains(&"system-as-steps"));
+}
+
+#[test]
 fn strict_refutes_at_a_hole() {
     let report = VerifyEqual {
         strict: true,

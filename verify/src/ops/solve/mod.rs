@@ -143,7 +143,7 @@ impl Operation for Solve {
         for constraint in constraints.items() {
             flatten(constraint, &mut stated)?;
         }
-        let vars = &unknowns(&named, &stated)?;
+        let vars = &unknowns(&named, &stated, self.domain)?;
         let question = self.question(stated, vars, setting);
         call.judged_over(question.setting.field);
         let problem = Problem {
@@ -320,7 +320,11 @@ fn flatten(constraint: &Syntax, found: &mut Vec<Syntax>) -> Result<(), Refusal> 
     Ok(())
 }
 
-fn unknowns(named: &[&str], constraints: &[Syntax]) -> Result<Vec<Name>, Refusal> {
+fn unknowns(
+    named: &[&str],
+    constraints: &[Syntax],
+    domain: SolveDomain,
+) -> Result<Vec<Name>, Refusal> {
     if constraints.is_empty() {
         return Err(Refusal::Invalid(
             "`constraints` is empty; give an equation or an inequality, such as `x^2 = 2`.".into(),
@@ -353,7 +357,7 @@ fn unknowns(named: &[&str], constraints: &[Syntax]) -> Result<Vec<Name>, Refusal
     match present.len() {
         _ if !vars.is_empty() => Ok(vars),
         0 => Err(Refusal::Invalid("The constraints have no variable to solve for. To test a statement, use `verify_claim`.".into())),
-        count if count <= equations.max(1) => Ok(present),
+        count if count <= equations.max(1) || matches!(domain, SolveDomain::Integer) => Ok(present),
         _ => Err(Refusal::Invalid(format!("There are several variables ({}); name the unknowns in `vars`.", present.join(", ")))),
     }
 }
