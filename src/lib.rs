@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Each tool is a struct of arguments whose `run` gives a [`Report`]. Rely on an answer only if its
-//! status is [`Status::Solved`]. [`registry`] offers the same tools by name, in JSON, with cancellation.
+//! status is [`Status::Solved`]. A [`Registry`] offers the same tools by name, in JSON, with cancellation.
 //!
 //! Exact values go in and come out as the types of `num-bigint` and `num-rational`:
 //!
@@ -27,4 +27,34 @@
 //! A library cannot count what its host allocates, so here the memory budget stops only what is
 //! predicted to be too large, such as a power or an expansion. The `veracas` program counts all of it.
 
-pub use veracas_verify::*;
+mod registry;
+
+pub use registry::Registry;
+pub use veracas_verify::registry::Cancellation;
+pub use veracas_verify::{Check, Echo, Level, Position, Report, Status, Verdict, Warning, exact};
+
+// The tools.
+pub use veracas_verify::{
+    CheckDomain, CheckSteps, CompareNumeric, Differentiate, Evaluate, Export, Ideal, Integrate,
+    Limit, Matrix, NumberTheory, Parse, Plot, Represent, Rewrite, Series, Simplify, Solve,
+    SolveOde, Sum, TruthTable, VerifyClaim, VerifyEqual,
+};
+
+// What their arguments choose from.
+pub use veracas_verify::{
+    Dialect, ExportTarget, FloatType, Form, IdealOp, ImageFormat, LimitSide, LogAxes, MatrixOp,
+    MonomialOrder, NumberFormat, NumberTheoryOp, Options, PlotKind, SolveDomain,
+};
+
+/// What each tool puts in [`Report::details`], and the parts of that.
+pub mod details {
+    pub use veracas_verify::{
+        Assignment, ClaimDetails, CompareDetails, Counterexample, Diagnosis, DifferentiateDetails,
+        DomainDetails, Eigenpair, EvaluateDetails, ExportDetails, Hazard, IdealDetails, Image,
+        IntegralCase, IntegrateDetails, LimitDetails, MatrixDetails, NumberTheoryDetails,
+        ParseDetails, PlotDetails, PlottedCurve, PrimaryComponent, RepresentDetails,
+        RewriteDetails, SeriesDetails, SimplifyDetails, SolutionSets, SolveDetails,
+        SolveOdeDetails, SpecialCase, StepsDetails, SumDetails, Transition, TruthRow,
+        TruthTableDetails,
+    };
+}

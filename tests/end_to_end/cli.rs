@@ -173,7 +173,7 @@ fn the_program_describes_and_tests_itself() {
     check(&["--version"], 0, env!("CARGO_PKG_VERSION"));
     check(&["help", "verify-equal"], 0, "`up_to_constant`");
     check(&["--selftest"], 0, "near misses are refuted");
-    for tool in veracas::registry::Registry::default().tools() {
-        check(&[tool.name, "--help"], 0, "Usage: veracas");
+    for tool in veracas::Registry::default().names() {
+        check(&[tool, "--help"], 0, "Usage: veracas");
     }
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use veracas::registry::Registry;
 use veracas_notebook::{Notebooks, Settings};
+use veracas_verify::registry::Registry;
 
 use crate::program::AMPLE_MS;
 use crate::scoring::{self, Grade, Scored, reliability};

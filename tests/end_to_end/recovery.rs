@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use veracas::Options;
-use veracas::registry::{Arguments, Registry, Session, Tool};
 use veracas_mcp::Settings;
+use veracas_verify::registry::{Arguments, Registry, Session, Tool};
 
 const AMPLE: Duration = Duration::from_secs(3600);
 

@@ -9,7 +9,7 @@ use veracas_parser::{
 
 use crate::answer::Refusal;
 use crate::defined::{self, Brought};
-use crate::operation::Options;
+use crate::operation::{Options, parser_dialect};
 use crate::report::{Echo, Position, Report, Status, Warning};
 use crate::setting::Setting;
 use crate::unfold::unfold;
@@ -149,7 +149,7 @@ impl<'a> Call<'a> {
             .chain(bound.iter().copied())
             .collect();
         let manner = veracas_parser::Options {
-            dialect: options.syntax.into(),
+            dialect: parser_dialect(options.syntax),
             symbols: &symbols,
         };
         let mut reading = match self.definitions {

@@ -1,4 +1,6 @@
 //! The checks, and the operations that pair an engine call with its check.
+//!
+//! Only what the crate `veracas` re-exports is a stable interface.
 
 mod answer;
 mod approximation;
@@ -22,6 +24,6 @@ mod unfold;
 mod worker;
 
 pub use judgement::{ClaimDetails, Counterexample, Diagnosis, SolutionSets, Verdict};
-pub use operation::{Dialect, Options};
+pub use operation::{Dialect, Options, parser_dialect};
 pub use ops::*;
-pub use report::{Check, Echo, Level, NoDetails, Position, Report, Status, Warning};
+pub use report::{Check, Echo, Level, Position, Report, Status, Warning};

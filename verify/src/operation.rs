@@ -109,16 +109,16 @@ pub enum Dialect {
     C,
 }
 
-impl From<Dialect> for veracas_parser::Dialect {
-    fn from(dialect: Dialect) -> Self {
-        match dialect {
-            Dialect::Auto => Self::Auto,
-            Dialect::Plain => Self::Plain,
-            Dialect::Latex => Self::Latex,
-            Dialect::Python => Self::Python,
-            Dialect::Wolfram => Self::Wolfram,
-            Dialect::Maxima => Self::Maxima,
-            Dialect::C => Self::C,
-        }
+/// Not a `From`, which would put the parser's type in the stable interface.
+pub fn parser_dialect(dialect: Dialect) -> veracas_parser::Dialect {
+    use veracas_parser::Dialect as Parsed;
+    match dialect {
+        Dialect::Auto => Parsed::Auto,
+        Dialect::Plain => Parsed::Plain,
+        Dialect::Latex => Parsed::Latex,
+        Dialect::Python => Parsed::Python,
+        Dialect::Wolfram => Parsed::Wolfram,
+        Dialect::Maxima => Parsed::Maxima,
+        Dialect::C => Parsed::C,
     }
 }

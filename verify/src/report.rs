@@ -124,10 +124,9 @@ pub struct Position {
     pub column: usize,
 }
 
-/// The details of an operation that has no fields of its own yet.
+/// The details of a report that belongs to no operation.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct NoDetails {}
+pub(crate) struct NoDetails {}
 
 impl<D> Report<D> {
     pub(crate) fn blank(status: Status, details: D) -> Self {

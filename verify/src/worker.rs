@@ -33,6 +33,7 @@ const MOST_IDLE_WORKERS: usize = 256;
 
 /// Stops a call from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Cancellation(Arc<Signals>);
 
 impl Cancellation {
@@ -116,7 +117,8 @@ impl Watch {
             } else {
                 watched.overdraft(time)
             };
-            if let Some(cause) = cause {
+            // In a host built with `panic = "abort"`, unwinding would end the process.
+            if let Some(cause) = cause.filter(|_| cfg!(panic = "unwind")) {
                 resume_unwind(Box::new(cause));
             }
         })));

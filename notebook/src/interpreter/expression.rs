@@ -88,7 +88,7 @@ impl Interpreter<'_> {
         let symbols: Vec<&str> = own.chain(parameters.iter().map(|name| &**name)).collect();
         let dialect = serde_json::from_value::<veracas_verify::Dialect>(json!(self.manner.syntax));
         let options = Options {
-            dialect: dialect.map_or(Dialect::Auto, Into::into),
+            dialect: dialect.map_or(Dialect::Auto, veracas_verify::parser_dialect),
             symbols: &symbols,
         };
         let reading = self.definitions.read(&[Source::Claim(text)], &options);

@@ -10,8 +10,8 @@ use std::time::Duration;
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
-use veracas::registry::{self, GLANCE, Registry, Watch, failed};
 use veracas_mcp::lines::{self, Line};
+use veracas_verify::registry::{self, GLANCE, Registry, Watch, failed};
 
 use crate::input;
 use crate::outcome::{Failure, Outcome};

@@ -7,7 +7,7 @@ use std::num::NonZero;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use serde_json::Value;
-use veracas::registry::{Arguments, Kind, Parameter, Registry, Tool};
+use veracas_verify::registry::{Arguments, Kind, Parameter, Registry, Tool};
 
 use crate::outcome::{Failure, Outcome};
 use crate::{notebooks, repl, serve};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
 use serde_json::Value;
-use veracas::registry::{Arguments, Cancellation, Registry};
 use veracas_notebook::{JOB_COMMAND, Notebooks, Settings};
+use veracas_verify::registry::{Arguments, Cancellation, Registry};
 
 use crate::outcome::{Failure, Outcome};
 use crate::{command, input, render, tool};

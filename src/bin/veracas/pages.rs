@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use veracas::registry::Registry;
 use veracas_parser::{Composite, Function};
+use veracas_verify::registry::Registry;
 
 pub const SYNTAX: &str = include_str!("../../../docs/syntax.md");
 const RELIABILITY: &str = include_str!("../../../docs/reliability.md");

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use clap::{Arg, ArgMatches, value_parser};
 use serde_json::Value;
-use veracas::registry::Arguments;
+use veracas_verify::registry::Arguments;
 
 use crate::outcome::Failure;
 

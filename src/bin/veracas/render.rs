@@ -1,7 +1,7 @@
 //! A report as text for a person. Fields are shown by their names, so a new tool needs nothing here.
 
 use serde_json::Value;
-use veracas::registry::{Arguments, Tool};
+use veracas_verify::registry::{Arguments, Tool};
 
 /// Fields that are shown in a place of their own, or only with `--json`.
 const NOT_LISTED: [&str; 17] = [

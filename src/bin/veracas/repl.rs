@@ -7,8 +7,8 @@ use clap::{Arg, ArgMatches, Command};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use serde_json::json;
-use veracas::registry::{Cancellation, Registry};
 use veracas_notebook::Notebooks;
+use veracas_verify::registry::{Cancellation, Registry};
 
 use crate::notebooks::{self, PATIENT_MS};
 use crate::outcome::{Failure, Outcome};

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use veracas::registry::{Cancellation, Registry};
+use veracas_verify::registry::{Cancellation, Registry};
 
 use crate::outcome::{Failure, Outcome};
 use crate::pages;
@@ -214,7 +214,7 @@ fn cells(row: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use veracas::registry::Tool;
+    use veracas_verify::registry::Tool;
 
     use super::*;
 

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
-use veracas::registry::Registry;
 use veracas_mcp::{Journal, Settings, http};
+use veracas_verify::registry::Registry;
 
 use crate::input;
 use crate::outcome::{Failure, Outcome};

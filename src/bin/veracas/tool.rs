@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::ArgMatches;
 use serde_json::Value;
-use veracas::registry::{Arguments, Cancellation, Registry, Tool};
+use veracas_verify::registry::{Arguments, Cancellation, Registry, Tool};
 
 use crate::document::{self, Format};
 use crate::outcome::{Failure, Outcome};

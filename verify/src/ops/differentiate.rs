@@ -1,7 +1,7 @@
 //! `differentiate`: derivatives of any order, gradients, Jacobians and Hessians.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use veracas_engine::leibniz::differentiate;
 use veracas_numeric::Rational;
 use veracas_numeric::literal::rational_of;
@@ -14,7 +14,7 @@ use crate::check::{self, Checked};
 use crate::claim::shape::{is_formula, rewrite};
 use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
-use crate::report::{NoDetails, Report};
+use crate::report::Report;
 use crate::setting::Setting;
 use crate::worker;
 
@@ -38,6 +38,10 @@ pub struct Differentiate {
     pub options: Options,
 }
 
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct DifferentiateDetails {}
+
 impl Differentiate {
     pub fn new(expr: impl Into<String>, var: impl Into<String>) -> Self {
         Self {
@@ -48,7 +52,7 @@ impl Differentiate {
         }
     }
 
-    pub fn run(self) -> Report<NoDetails> {
+    pub fn run(self) -> Report<DifferentiateDetails> {
         worker::run(self)
     }
 }
@@ -59,13 +63,13 @@ impl Operation for Differentiate {
     const POSITIONAL: &'static [&'static str] = &["expr", "var"];
     const EXAMPLE: &'static str = r#"{"expr": "x^2*sin(x)", "var": "x"}"#;
 
-    type Details = NoDetails;
+    type Details = DifferentiateDetails;
 
     fn options(&self) -> &Options {
         &self.options
     }
 
-    fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
+    fn perform(&self, call: &mut Call) -> Result<Answer<DifferentiateDetails>, Refusal> {
         // `x, y` and `[x, y]` in one text name several variables too.
         let given: Vec<&str> = self
             .var
@@ -148,7 +152,7 @@ impl Operation for Differentiate {
             checked,
             conditions,
         }
-        .answer(NoDetails {}, &setting, call)
+        .answer(DifferentiateDetails {}, &setting, call)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use veracas_engine::{Context, Expr, Stop, simplify};
 use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{Exhausted, Outcome};
@@ -17,7 +17,7 @@ use crate::claim::shape::{is_formula, truth};
 use crate::claim::{self, Ruling};
 use crate::number::{self, Values};
 use crate::operation::{Operation, Options};
-use crate::report::{NoDetails, Report};
+use crate::report::Report;
 use crate::setting::Setting;
 use crate::unfold::unfold;
 use crate::{check, text, worker};
@@ -35,6 +35,10 @@ pub struct Evaluate {
     pub options: Options,
 }
 
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct EvaluateDetails {}
+
 impl Evaluate {
     pub fn new(expr: impl Into<String>) -> Self {
         Self {
@@ -44,7 +48,7 @@ impl Evaluate {
         }
     }
 
-    pub fn run(self) -> Report<NoDetails> {
+    pub fn run(self) -> Report<EvaluateDetails> {
         worker::run(self)
     }
 }
@@ -55,13 +59,13 @@ impl Operation for Evaluate {
     const POSITIONAL: &'static [&'static str] = &["expr", "at"];
     const EXAMPLE: &'static str = r#"{"expr": "sqrt(x^2 + 1)/2", "at": {"x": "7"}}"#;
 
-    type Details = NoDetails;
+    type Details = EvaluateDetails;
 
     fn options(&self) -> &Options {
         &self.options
     }
 
-    fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
+    fn perform(&self, call: &mut Call) -> Result<Answer<EvaluateDetails>, Refusal> {
         let (expr, values, general) = read_with_values(&self.expr, &self.at, None, call)?;
         let expr = with_binders_fixed(&with_arrays(&expr, &values, call)?, &values);
         let mut done = carry_out(&without_plus_minus(&expr), &general, call)?;
@@ -79,14 +83,16 @@ impl Operation for Evaluate {
         let setting = fit(&input, &setting, call)?;
         done.conditions = conditions_at(&done.conditions, &values, &setting)?;
         if is_formula(&input) && input.variables().is_empty() {
-            return truth_value(&input, &setting, call)
-                .and_then(|result| done.after(result).answer(NoDetails {}, &setting, call));
+            return truth_value(&input, &setting, call).and_then(|result| {
+                done.after(result)
+                    .answer(EvaluateDetails {}, &setting, call)
+            });
         }
         let context = setting.context()?;
         match map_entries(&input, &mut |entry| Ok(exact(entry, &context)?)) {
             Ok(answer) => done
                 .after(Rewritten::check(&input, &answer, &setting, call)?)
-                .answer(NoDetails {}, &setting, call),
+                .answer(EvaluateDetails {}, &setting, call),
             Err(refusal @ (Refusal::Declined(_) | Refusal::Exhausted(Exhausted::Memory))) => {
                 let Some(decimal) = number::decimal(&input, self.options.digits(), &setting)?
                 else {
@@ -100,10 +106,14 @@ impl Operation for Evaluate {
                         let message = format!(
                             "There is no exact form, but every digit of `decimal` is right. {why}"
                         );
-                        return Ok(Answer::declined(message, NoDetails {}).decimal(Some(decimal)));
+                        return Ok(
+                            Answer::declined(message, EvaluateDetails {}).decimal(Some(decimal))
+                        );
                     };
                     let result = Rewritten::check(&input, &syntax_of(exact), &setting, call)?;
-                    return done.after(result).answer(NoDetails {}, &setting, call);
+                    return done
+                        .after(result)
+                        .answer(EvaluateDetails {}, &setting, call);
                 }
                 let result = done.after(Rewritten {
                     shown: call.show(&input)?,
@@ -111,7 +121,7 @@ impl Operation for Evaluate {
                     conditions: Vec::new(),
                 });
                 let summary = "The exact value is not written out; `decimal` gives it.".to_owned();
-                Ok(Answer::checked(result.checked, NoDetails {})
+                Ok(Answer::checked(result.checked, EvaluateDetails {})
                     .result(&result.shown)
                     .decimal(Some(decimal))
                     .summary(summary))

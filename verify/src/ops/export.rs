@@ -68,16 +68,16 @@ impl Export {
     }
 }
 
-impl From<ExportTarget> for Target {
-    fn from(target: ExportTarget) -> Self {
-        match target {
-            ExportTarget::Sympy => Self::Sympy,
-            ExportTarget::Latex => Self::Latex,
-            ExportTarget::Python => Self::Python,
-            ExportTarget::C => Self::C,
-            ExportTarget::Rust => Self::Rust,
-            ExportTarget::Wolfram => Self::Wolfram,
-            ExportTarget::Maxima => Self::Maxima,
+impl ExportTarget {
+    fn of_parser(self) -> Target {
+        match self {
+            Self::Sympy => Target::Sympy,
+            Self::Latex => Target::Latex,
+            Self::Python => Target::Python,
+            Self::C => Target::C,
+            Self::Rust => Target::Rust,
+            Self::Wolfram => Target::Wolfram,
+            Self::Maxima => Target::Maxima,
         }
     }
 }
@@ -96,7 +96,7 @@ impl Operation for Export {
 
     fn perform(&self, call: &mut Call) -> Result<Answer<ExportDetails>, Refusal> {
         let ([expr], setting) = call.read_as_written([Argument::One("expr", &self.expr)], &[])?;
-        let target = Target::from(self.to);
+        let target = self.to.of_parser();
         // The targets disagree on what `*` and `^` do to a matrix, so code gets its entries.
         let input = if target == Target::Latex {
             expr.syntax

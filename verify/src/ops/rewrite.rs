@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use veracas_engine::rewrite::angles::{CIRCULAR, HYPERBOLIC};
 use veracas_engine::rewrite::{collect, factor_modulo, horner, logs, to_exp, to_trig};
 use veracas_engine::{Context, Expr, Stop, expand, rational, simplify};
@@ -19,7 +19,7 @@ use crate::call::{Call, variable_or_only};
 use crate::claim::shape::{comparison, is_scalar};
 use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
-use crate::report::{NoDetails, Report};
+use crate::report::Report;
 use crate::{check, text, worker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -57,6 +57,10 @@ pub struct Rewrite {
     pub options: Options,
 }
 
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct RewriteDetails {}
+
 impl Rewrite {
     pub fn new(expr: impl Into<String>, form: Form) -> Self {
         Self {
@@ -69,7 +73,7 @@ impl Rewrite {
         }
     }
 
-    pub fn run(self) -> Report<NoDetails> {
+    pub fn run(self) -> Report<RewriteDetails> {
         worker::run(self)
     }
 
@@ -104,13 +108,13 @@ impl Operation for Rewrite {
     const POSITIONAL: &'static [&'static str] = &["expr", "form"];
     const EXAMPLE: &'static str = r#"{"expr": "x^3 - x", "form": "factor"}"#;
 
-    type Details = NoDetails;
+    type Details = RewriteDetails;
 
     fn options(&self) -> &Options {
         &self.options
     }
 
-    fn perform(&self, call: &mut Call) -> Result<Answer<NoDetails>, Refusal> {
+    fn perform(&self, call: &mut Call) -> Result<Answer<RewriteDetails>, Refusal> {
         let prime = self.prime(call.budget)?;
         if self.form == Form::Substitute && self.at.is_empty() {
             return Err(Refusal::Invalid(
@@ -144,7 +148,7 @@ impl Operation for Rewrite {
             if input == expr {
                 return Ok(Answer::unchanged(
                     "No name in `at` is free in the expression.",
-                    NoDetails {},
+                    RewriteDetails {},
                 )
                 .result(&shown));
             }
@@ -159,7 +163,7 @@ impl Operation for Rewrite {
                 .iter()
                 .map(|condition| condition.substitute(&values))
                 .collect();
-            return Ok(Answer::checked(result.checked, NoDetails {})
+            return Ok(Answer::checked(result.checked, RewriteDetails {})
                 .result(&result.shown)
                 .conditions(call.print_all(&conditions)));
         }
@@ -181,7 +185,7 @@ impl Operation for Rewrite {
                 checked,
                 conditions: Vec::new(),
             });
-            return Ok(Answer::checked(result.checked, NoDetails {})
+            return Ok(Answer::checked(result.checked, RewriteDetails {})
                 .result(&result.shown)
                 .summary(format!("The factors hold modulo {prime}.")));
         }
@@ -211,7 +215,7 @@ impl Operation for Rewrite {
                 Form::Factor => "It has no further factors with rational coefficients.",
                 _ => "Nothing changed: the rewrite found no part to work on.",
             };
-            return Ok(Answer::unchanged(message, NoDetails {}).result(&call.show(&expr)?));
+            return Ok(Answer::unchanged(message, RewriteDetails {}).result(&call.show(&expr)?));
         }
         // Partial fractions take the parameters to be in general position, and say so.
         let mut general = Vec::new();
@@ -233,7 +237,7 @@ impl Operation for Rewrite {
             call,
         )?);
         result.conditions.extend(general);
-        result.answer(NoDetails {}, &setting, call)
+        result.answer(RewriteDetails {}, &setting, call)
     }
 }
 

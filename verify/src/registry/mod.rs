@@ -69,7 +69,6 @@ impl Registry {
     }
 
     /// Lets the read-only tools take a `notebook`, whose definitions `find` gives.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_notebooks(
         mut self,
@@ -136,7 +135,6 @@ impl Registry {
     }
 
     /// The same, with a notebook's definitions.
-    #[doc(hidden)]
     pub fn call_among(
         &self,
         name: &str,
@@ -201,7 +199,6 @@ pub(crate) fn refused(refusal: Refusal) -> Value {
 }
 
 /// A sentence that offers the nearest of `known`, after a space; or nothing, if none is near.
-#[doc(hidden)]
 pub fn suggestion(given: &str, known: &[&str]) -> String {
     let given = clip(given).to_lowercase();
     let scored = known
@@ -214,7 +211,6 @@ pub fn suggestion(given: &str, known: &[&str]) -> String {
 }
 
 /// As much of a caller's text as a message should repeat.
-#[doc(hidden)]
 pub fn clip(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}…", &text[..end]),
