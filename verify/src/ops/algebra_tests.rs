@@ -1,29 +1,14 @@
 //! Tests of `simplify`, `rewrite`, `differentiate` and `evaluate`.
 
-use serde_json::{Value, json};
-use veracas_numeric::Budget;
+use serde_json::json;
 
 use super::differentiate::check_derivative;
 use super::entries::Rewritten;
 use super::{Differentiate, Evaluate, Rewrite, Simplify};
 use crate::call::Call;
-use crate::operation::{Operation, Options, perform};
-use crate::testing::{read, with_setting};
+use crate::operation::Options;
+use crate::testing::{check_report as check, read, solved, with_setting};
 use crate::{Status, check};
-
-/// Each field of `expected` is that of the report.
-#[track_caller]
-fn check<O: Operation>(arguments: Value, expected: Value) {
-    let operation: O = serde_json::from_value(arguments).unwrap();
-    let report = serde_json::to_value(perform(&operation, &Budget::unhurried())).unwrap();
-    for (field, value) in expected.as_object().unwrap() {
-        assert_eq!(&report[field], value, "{report}");
-    }
-}
-
-fn solved(result: &str) -> Value {
-    json!({"status": "solved", "result": result})
-}
 
 #[test]
 fn simplify_keeps_conditions_and_never_lengthens() {

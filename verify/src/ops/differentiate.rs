@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use veracas_engine::leibniz::differentiate;
 use veracas_numeric::Rational;
 use veracas_numeric::literal::rational_of;
-use veracas_parser::{Function, Name, Node, NumberSet, Relation, Syntax};
+use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::entries::{Rewritten, entries, fit, map_entries};
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, variable, variable_or_only};
 use crate::check::{self, Checked};
-use crate::claim::shape::{is_formula, rewrite};
+use crate::claim::shape::{is_formula, rewrite, whole};
 use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
@@ -209,11 +209,7 @@ fn smoothness(body: &Syntax, var: &Name) -> Vec<Syntax> {
     let mut found = Vec::new();
     let differ = |a: &Syntax, b: &Syntax| a.clone().compare(Relation::NotEqual, b.clone());
     let nonzero = |x: &Syntax| differ(x, &Syntax::integer(0));
-    let fractional = |x: Syntax| {
-        Syntax::from(Node::Not(
-            Node::In(x, Node::NumberSet(NumberSet::Integers).into()).into(),
-        ))
-    };
+    let fractional = |x: Syntax| Syntax::from(Node::Not(whole(x)));
     // An even power of `abs` has no corner.
     let is_even = |exponent: &Syntax| {
         rational_of(exponent).is_some_and(|by| (by / Rational::from(2)).denominator().is_one())

@@ -1,31 +1,15 @@
 //! Tests of `limit`, `series` and `sum`, of their checks, and of their use inside claims.
 
 use serde_json::{Value, json};
-use veracas_numeric::Budget;
 use veracas_parser::Side;
 
 use super::{CheckSteps, Evaluate, Limit, Series, Sum, VerifyEqual};
 use crate::answer::Answer;
 use crate::check::approach::{self, Approach, Endless};
 use crate::check::{self, Checked};
-use crate::operation::{Operation, perform};
 use crate::report::{NoDetails, Status};
 use crate::setting::Setting;
-use crate::testing::{read, with_setting};
-
-/// Each field of `expected` is that of the report.
-#[track_caller]
-fn check<O: Operation>(arguments: Value, expected: Value) {
-    let operation: O = serde_json::from_value(arguments).unwrap();
-    let report = serde_json::to_value(perform(&operation, &Budget::unhurried())).unwrap();
-    for (field, value) in expected.as_object().unwrap() {
-        assert_eq!(&report[field], value, "{report}");
-    }
-}
-
-fn solved(result: &str) -> Value {
-    json!({"status": "solved", "result": result})
-}
+use crate::testing::{check_report as check, read, solved, with_setting};
 
 fn sum(term: &str, from: &str, to: &str) -> Value {
     json!({"expr": term, "var": "k", "from": from, "to": to, "digits": 12})

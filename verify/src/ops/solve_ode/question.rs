@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use veracas_engine::{Expr, Kind};
 use veracas_numeric::Field;
-use veracas_parser::{Constant, Factor, Name, Node, NumberSet, Relation, Syntax};
+use veracas_parser::{Constant, Factor, Name, Node, Relation, Syntax};
 
 use crate::answer::Refusal;
 use crate::check::ode::Question;
-use crate::claim::shape::{comparison, is_scalar, rewrite};
+use crate::claim::shape::{comparison, is_scalar, rewrite, whole};
 use crate::setting::{Setting, mentions_complex};
 use crate::text::brief;
 
@@ -96,8 +96,7 @@ pub(super) fn question<'a>(
     }
     if is_recurrence {
         let n = Syntax::variable(var.clone());
-        let whole = Node::In(n.clone(), Node::NumberSet(NumberSet::Integers).into()).into();
-        setting = setting.assuming(&[whole]);
+        setting = setting.assuming(&[whole(n.clone())]);
     }
     Ok(Question {
         equations,

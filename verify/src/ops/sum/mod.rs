@@ -1,27 +1,27 @@
 //! `sum`: finite and infinite sums and products.
 
+mod endless;
+mod finite;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::sum::{Total, total};
-use veracas_engine::{Expr, Stop, simplify};
-use veracas_numeric::Field;
+use veracas_engine::{Expr, Stop};
 use veracas_numeric::literal::rational_of;
-use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
+use veracas_parser::{Name, Node, Relation, Syntax};
 
-use super::closed_form::{ClosedForm, conditions_of, require_number, within};
+use self::endless::{from_minus_infinity, infinite};
+use self::finite::{MANY_TERMS, counted, symbolic};
+use super::closed_form::{ClosedForm, require_number, within};
 use super::limit::read_point;
 use crate::answer::{Answer, Refusal};
 use crate::call::{self, Argument, Call};
 use crate::check::approach::{self, Endless, infinite_sign};
-use crate::check::{self, Checked};
+use crate::claim::shape::whole;
 use crate::operation::{Operation, Options};
 use crate::report::Report;
-use crate::setting::{Setting, mentions_complex};
+use crate::setting::Setting;
 use crate::{number, worker};
-
-/// Up to this many terms are written out; more only if they add up to a number, or have no formula.
-const FEW_TERMS: i64 = 12;
-const MANY_TERMS: i64 = 2_000;
 
 /// Finds a sum or a product in closed form, or shows that it diverges.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -237,14 +237,10 @@ pub(super) fn certified_sum(
     Ok(found.and_then(|(decimal, bound)| Some([read(&decimal)?, read(&bound)?])))
 }
 
-fn integer(syntax: Syntax) -> Syntax {
-    Node::In(syntax, Node::NumberSet(NumberSet::Integers).into()).into()
-}
-
 /// What goes without saying of finite bounds: their variables are integers, and they do not cross.
 pub(super) fn sensible_bounds(from: &Syntax, to: &Syntax) -> Vec<Syntax> {
     let names = from.variables().into_iter().chain(to.variables());
-    let mut facts: Vec<Syntax> = names.map(|name| integer(Syntax::variable(name))).collect();
+    let mut facts: Vec<Syntax> = names.map(|name| whole(Syntax::variable(name))).collect();
     if !facts.is_empty() && infinite_sign(to).is_none() {
         facts.push(
             to.clone()
@@ -288,7 +284,7 @@ fn attempt(
     setting.assumptions.retain(|formula| !formula.mentions(var));
     setting = setting.assuming(&sensible_bounds(&from, &to));
     let mut inside = vec![
-        integer(k.clone()),
+        whole(k.clone()),
         k.clone().compare(Relation::GreaterEqual, from.clone()),
     ];
     // Under the upper bound an inner check has few points, so it is assumed only where it is needed.
@@ -311,97 +307,6 @@ fn attempt(
     Ok(Attempt::Found(inner.before(found)))
 }
 
-/// Each half of a series over all the integers must converge by itself.
-fn from_minus_infinity(
-    term: &Syntax,
-    range: &Range,
-    setting: &Setting,
-    call: &mut Call,
-) -> Result<Attempt, Refusal> {
-    let (mirrored, infinity) = (
-        term.with(range.var, &-Syntax::variable(range.var.clone())),
-        Node::Constant(Constant::Infinity).into(),
-    );
-    let onwards = |term: &Syntax, from: Syntax, call: &mut Call| {
-        attempt(
-            term,
-            &Range {
-                from: &from,
-                to: &infinity,
-                ..*range
-            },
-            setting,
-            call,
-        )
-    };
-    if infinite_sign(range.to).is_none() {
-        return onwards(&mirrored, -range.to.clone(), call);
-    }
-    let (mut values, mut conditions, mut checked) = (Vec::new(), Vec::new(), None::<Checked>);
-    for half in [
-        onwards(term, Syntax::integer(0), call)?,
-        onwards(&mirrored, Syntax::integer(1), call)?,
-    ] {
-        let half = match half {
-            Attempt::Found(half) => half,
-            Attempt::Converges {
-                conditions: own, ..
-            } => {
-                conditions.extend(own);
-                continue;
-            }
-        };
-        let Some(value) = half
-            .value
-            .filter(|value| infinite_sign(&value.syntax).is_none())
-        else {
-            return Ok(Attempt::Found(ClosedForm {
-                value: None,
-                remark: Some("diverges".into()),
-                ..half
-            }));
-        };
-        values.push(value.syntax);
-        conditions.extend(half.conditions);
-        checked = Some(checked.into_iter().fold(half.checked, Checked::and));
-    }
-    let (Some(checked), [upper, lower]) = (checked, &values[..]) else {
-        let next = Syntax::variable(range.var.clone()) + Syntax::integer(1);
-        let context = setting.context()?;
-        let other = simplify(
-            &Expr::from_syntax(&mirrored.with(range.var, &next), &context)?,
-            &context,
-        )?
-        .to_syntax();
-        return Ok(Attempt::Converges {
-            term: if range.is_product {
-                term.clone() * other
-            } else {
-                term.clone() + other
-            },
-            from: Syntax::integer(0),
-            conditions,
-        });
-    };
-    let whole = if range.is_product {
-        upper.clone() * lower.clone()
-    } else {
-        upper.clone() + lower.clone()
-    };
-    let setting = setting.assuming(&conditions);
-    let context = setting.context()?;
-    let value =
-        call.show(&simplify(&Expr::from_syntax(&whole, &context)?, &context)?.to_syntax())?;
-    let checked = checked.and(check::same_value(&whole, &value.syntax, &setting)?);
-    conditions.dedup();
-    Ok(Attempt::Found(ClosedForm {
-        value: Some(value),
-        checked,
-        conditions,
-        remark: None,
-    }))
-}
-
 fn engine_total(
     term: &Syntax,
     range: &Range,
@@ -418,163 +323,4 @@ fn engine_total(
         &context,
     )?;
     Ok((found, conditions.iter().map(Expr::to_syntax).collect()))
-}
-
-fn infinite(
-    term: &Syntax,
-    range: &Range,
-    setting: &Setting,
-    call: &mut Call,
-) -> Result<Attempt, Refusal> {
-    let (found, assumed) = engine_total(term, range, setting)?;
-    let series = Endless {
-        term,
-        var: range.var,
-        from: range.from,
-        is_product: range.is_product,
-    };
-    let (value, checked, remark) = match found {
-        Total::Converges => {
-            if approach::diverges(&series, &assumed, setting)?.passed()
-                && term.variables().len() == 1
-            {
-                return Err(Refusal::Declined(
-                    "It is not known whether it converges: its far terms fall too slowly to tell."
-                        .into(),
-                ));
-            }
-            let conditions = conditions_of(None, assumed, range.var, setting)?;
-            return Ok(Attempt::Converges {
-                term: term.clone(),
-                from: range.from.clone(),
-                conditions,
-            });
-        }
-        Total::Value(value) => {
-            let shown = call.show(&value.to_syntax())?;
-            let checked = approach::adds_up_to(&series, &shown.syntax, &assumed, setting)?;
-            (Some(shown), checked, None)
-        }
-        Total::Diverges(end) => {
-            let end = end.map(|end| call.show(&end.to_syntax())).transpose()?;
-            let remark = end
-                .as_ref()
-                .map_or("diverges".into(), |end| format!("diverges to {}", end.text));
-            (
-                end,
-                approach::diverges(&series, &assumed, setting)?,
-                Some(remark),
-            )
-        }
-    };
-    let field = if value
-        .as_ref()
-        .is_some_and(|value| mentions_complex(&value.syntax))
-    {
-        Field::Complex
-    } else {
-        setting.field
-    };
-    let setting = &setting.over(field);
-    let conditions = conditions_of(
-        value.as_ref().map(|value| &value.syntax),
-        assumed,
-        range.var,
-        setting,
-    )?;
-    Ok(Attempt::Found(ClosedForm {
-        value,
-        checked,
-        conditions,
-        remark,
-    }))
-}
-
-/// A fixed count of terms: written out, or a formula for any count taken at this one.
-fn counted(
-    term: &Syntax,
-    range: &Range,
-    count: i64,
-    setting: &Setting,
-    call: &mut Call,
-) -> Result<ClosedForm, Refusal> {
-    let (whole, context) = (range.over(term), setting.context()?);
-    let written = || Expr::from_syntax(&whole, &context);
-    let short = if count <= MANY_TERMS {
-        Stop::attempt(written())?
-    } else {
-        None
-    };
-    let short = short.filter(|value| count <= FEW_TERMS || value.size() <= 4 * FEW_TERMS as usize);
-    if short.is_none() {
-        let n = crate::claim::shape::fresh_variable(
-            "n",
-            &[&whole, &Syntax::variable(range.var.clone())],
-        );
-        let end = Syntax::variable(n.clone());
-        let general = setting.assuming(&[
-            integer(end.clone()),
-            end.clone()
-                .compare(Relation::GreaterEqual, range.from.clone()),
-        ]);
-        match symbolic(term, &Range { to: &end, ..*range }, &general, call) {
-            Ok(ClosedForm {
-                value: Some(formula),
-                checked,
-                conditions,
-                ..
-            }) if checked.passed() && conditions.iter().all(|own| !own.mentions(&n)) => {
-                let exact = formula.syntax.with(&n, range.to);
-                let value = call.show(
-                    &simplify(&Expr::from_syntax(&exact, &context)?, &context)?.to_syntax(),
-                )?;
-                let checked = checked.and(check::same_value(&exact, &value.syntax, setting)?);
-                return Ok(ClosedForm {
-                    value: Some(value),
-                    checked,
-                    conditions,
-                    remark: None,
-                });
-            }
-            Ok(_) | Err(Refusal::Declined(_)) => {}
-            Err(refusal) => return Err(refusal),
-        }
-    }
-    let value = match short {
-        Some(value) => simplify(&value, &context)?,
-        None => written()?,
-    };
-    let value = call.show(&value.to_syntax())?;
-    let checked = check::same_value(&whole, &value.syntax, setting)?.by("term by term");
-    Ok(ClosedForm {
-        value: Some(value),
-        checked,
-        conditions: Vec::new(),
-        remark: None,
-    })
-}
-
-fn symbolic(
-    term: &Syntax,
-    range: &Range,
-    setting: &Setting,
-    call: &mut Call,
-) -> Result<ClosedForm, Refusal> {
-    let (Total::Value(value), _) = engine_total(term, range, setting)? else {
-        return Err(Refusal::Declined("No closed form was found.".into()));
-    };
-    let value = call.show(&value.to_syntax())?;
-    let setting = &if mentions_complex(&value.syntax) {
-        setting.over(Field::Complex)
-    } else {
-        setting.clone()
-    };
-    let (checked, assumed) = check::partial_sums(&range.over(term), &value.syntax, setting)?;
-    let conditions = conditions_of(Some(&value.syntax), assumed, range.var, setting)?;
-    Ok(ClosedForm {
-        value: Some(value),
-        checked,
-        conditions,
-        remark: None,
-    })
 }

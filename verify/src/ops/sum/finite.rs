@@ -1,0 +1,104 @@
+//! Sums and products with finitely many terms.
+
+use veracas_engine::sum::Total;
+use veracas_engine::{Expr, Stop, simplify};
+use veracas_numeric::Field;
+use veracas_parser::{Relation, Syntax};
+
+use super::{Range, engine_total};
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::check;
+use crate::claim::shape::{self, fresh_variable};
+use crate::ops::closed_form::{ClosedForm, conditions_of};
+use crate::setting::{Setting, mentions_complex};
+
+/// Up to this many terms are written out; more only if they add up to a number, or have no formula.
+const FEW_TERMS: i64 = 12;
+pub(super) const MANY_TERMS: i64 = 2_000;
+
+/// A fixed count of terms: written out, or a formula for any count taken at this one.
+pub(super) fn counted(
+    term: &Syntax,
+    range: &Range,
+    count: i64,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<ClosedForm, Refusal> {
+    let (whole, context) = (range.over(term), setting.context()?);
+    let written = || Expr::from_syntax(&whole, &context);
+    let short = if count <= MANY_TERMS {
+        Stop::attempt(written())?
+    } else {
+        None
+    };
+    let short = short.filter(|value| count <= FEW_TERMS || value.size() <= 4 * FEW_TERMS as usize);
+    if short.is_none() {
+        let n = fresh_variable("n", &[&whole, &Syntax::variable(range.var.clone())]);
+        let end = Syntax::variable(n.clone());
+        let general = setting.assuming(&[
+            shape::whole(end.clone()),
+            end.clone()
+                .compare(Relation::GreaterEqual, range.from.clone()),
+        ]);
+        match symbolic(term, &Range { to: &end, ..*range }, &general, call) {
+            Ok(ClosedForm {
+                value: Some(formula),
+                checked,
+                conditions,
+                ..
+            }) if checked.passed() && conditions.iter().all(|own| !own.mentions(&n)) => {
+                let exact = formula.syntax.with(&n, range.to);
+                let value = call.show(
+                    &simplify(&Expr::from_syntax(&exact, &context)?, &context)?.to_syntax(),
+                )?;
+                let checked = checked.and(check::same_value(&exact, &value.syntax, setting)?);
+                return Ok(ClosedForm {
+                    value: Some(value),
+                    checked,
+                    conditions,
+                    remark: None,
+                });
+            }
+            Ok(_) | Err(Refusal::Declined(_)) => {}
+            Err(refusal) => return Err(refusal),
+        }
+    }
+    let value = match short {
+        Some(value) => simplify(&value, &context)?,
+        None => written()?,
+    };
+    let value = call.show(&value.to_syntax())?;
+    let checked = check::same_value(&whole, &value.syntax, setting)?.by("term by term");
+    Ok(ClosedForm {
+        value: Some(value),
+        checked,
+        conditions: Vec::new(),
+        remark: None,
+    })
+}
+
+pub(super) fn symbolic(
+    term: &Syntax,
+    range: &Range,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<ClosedForm, Refusal> {
+    let (Total::Value(value), _) = engine_total(term, range, setting)? else {
+        return Err(Refusal::Declined("No closed form was found.".into()));
+    };
+    let value = call.show(&value.to_syntax())?;
+    let setting = &if mentions_complex(&value.syntax) {
+        setting.over(Field::Complex)
+    } else {
+        setting.clone()
+    };
+    let (checked, assumed) = check::partial_sums(&range.over(term), &value.syntax, setting)?;
+    let conditions = conditions_of(Some(&value.syntax), assumed, range.var, setting)?;
+    Ok(ClosedForm {
+        value: Some(value),
+        checked,
+        conditions,
+        remark: None,
+    })
+}
