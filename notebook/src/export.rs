@@ -1,6 +1,7 @@
 //! A notebook's record as a document. Whatever a user wrote stays text in it.
 
 use serde_json::Value;
+use veracas_plot::formula_svg;
 
 use crate::ledger::history::{Event, Run};
 use crate::script::Script;
@@ -83,7 +84,9 @@ pub fn html(name: &str, reading: &Reading) -> String {
             Block::Heading(text) => format!("<h2>{}</h2>", escaped(&text)),
             Block::Prose(text) => format!("<p>{}</p>", escaped(&text)),
             Block::Code(text) => format!("<pre class=\"code\">{}</pre>", escaped(&text)),
-            Block::Formula(latex) => format!("<div class=\"formula\">{}</div>", typeset(&latex)?),
+            Block::Formula(latex) => {
+                format!("<div class=\"formula\">{}</div>", formula_svg(&latex)?)
+            }
             Block::Png(data) => {
                 format!(
                     "<img alt=\"A plot\" src=\"data:image/png;base64,{}\">",
@@ -104,10 +107,6 @@ pub fn html(name: &str, reading: &Reading) -> String {
         escaped(name),
         parts.collect::<Vec<_>>().join("\n")
     )
-}
-
-fn typeset(latex: &str) -> Option<String> {
-    Some(escaped(latex))
 }
 
 fn escaped(text: &str) -> String {
