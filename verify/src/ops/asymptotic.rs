@@ -12,6 +12,7 @@ use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::closed_form::{Replaced, holds_throughout, within};
 use super::definite::{closed_integral, integral_of};
+use super::exceptions::Negligible;
 use super::series::checked_series;
 use crate::answer::Refusal;
 use crate::call::Call;
@@ -90,9 +91,9 @@ fn worked_out(
     let (var, x) = (&approach.var, Syntax::variable(approach.var.clone()));
     if let Some(sign) = infinite_sign(&approach.to) {
         let far = (x * Syntax::integer(sign)).compare(Relation::Greater, Syntax::integer(2));
-        return within(body, var, &[far], setting, call);
+        return within(body, var, &[far], Negligible::FinitelyMany, setting, call);
     }
-    match within(body, var, &[], setting, call) {
+    match within(body, var, &[], Negligible::Isolated, setting, call) {
         Err(Refusal::Declined(_)) if approach.to.variables().is_empty() => {
             let radius = Syntax::integer(1) / Syntax::integer(CLOSE);
             let close = [
@@ -100,7 +101,7 @@ fn worked_out(
                     .compare(Relation::Greater, approach.to.clone() - radius.clone()),
                 x.compare(Relation::Less, approach.to.clone() + radius),
             ];
-            within(body, var, &close, setting, call)
+            within(body, var, &close, Negligible::Isolated, setting, call)
         }
         done => done,
     }

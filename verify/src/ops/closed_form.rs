@@ -1,8 +1,9 @@
 //! Limits, sums and definite integrals inside an expression or a claim, replaced by their checked values.
 
-use veracas_parser::{Name, Node, Relation, Syntax};
+use veracas_parser::{Name, Node, Syntax};
 
 use super::definite::{closed_integral, integral_of};
+use super::exceptions::{Negligible, is_exception};
 use super::limit::checked_limit;
 use super::operations::carry_out;
 use super::series::{closed_series, is_series};
@@ -11,7 +12,7 @@ use crate::answer::Refusal;
 use crate::call::{Call, Shown};
 use crate::check::Checked;
 use crate::check::approach::infinite_sign;
-use crate::claim::shape::{all, comparison, is_scalar};
+use crate::claim::shape::{all, is_scalar};
 use crate::claim::{self, Claim};
 use crate::domain::{Domain, tidy};
 use crate::setting::Setting;
@@ -92,14 +93,22 @@ pub(super) fn within(
     body: &Syntax,
     var: &Name,
     inside: &[Syntax],
+    negligible: Negligible,
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Replaced, Refusal> {
     let done = carry_out(body, &setting.assuming(inside), call)?;
-    // A derivative or an inner sum may fail at single points, which a limit does not see.
+    // Where the formula for a derivative fails it has no value, but a limit or a sum has another.
+    let is_derivative = !body.any(|node| {
+        matches!(
+            node,
+            Node::Limit { .. } | Node::Iterated { .. } | Node::Integral { .. }
+        )
+    });
     let is_harmless = |condition: &&Syntax| {
         !condition.mentions(var)
-            || matches!(comparison(condition), Some((_, Relation::NotEqual, _)))
+            || (is_derivative && is_exception(condition))
+            || negligible.covers(condition, var)
     };
     for condition in done.conditions.iter().filter(|own| !is_harmless(own)) {
         if !holds_throughout(std::slice::from_ref(condition), &setting.assuming(inside))? {

@@ -305,6 +305,23 @@ fn limits_of_what_has_no_closed_form() {
 }
 
 #[test]
+fn a_point_where_an_inner_result_fails_may_count() {
+    let declined = json!({"status": "declined"});
+    // The term is 1, but 0 at k = 2.
+    check::<Sum>(
+        sum("limit((k - 2)*x/((k - 2)*x + 1), x, oo)", "0", "n"),
+        declined.clone(),
+    );
+    // It is 1, but 0 at every even n.
+    let expr = "limit(sin(pi*n/2)*y/(sin(pi*n/2)*y + 1), y, oo)";
+    check::<Limit>(json!({"expr": expr, "var": "n", "to": "oo"}), declined);
+    check::<Limit>(
+        json!({"expr": "limit(x*y/(x*y + 1), y, oo)", "var": "x", "to": "0"}),
+        solved("1"),
+    );
+}
+
+#[test]
 fn order_terms_in_claims() {
     let judged = |left: &str, right: &str, verdict: &str| {
         check::<VerifyEqual>(

@@ -11,6 +11,7 @@ mod definite;
 mod differentiate;
 mod entries;
 mod evaluate;
+mod exceptions;
 mod export;
 mod ideal;
 mod integrate;

@@ -9,9 +9,9 @@ use crate::answer::Refusal;
 use crate::call::Call;
 use crate::check::Checked;
 use crate::check::definite::Integral;
-use crate::claim::shape::comparison;
 use crate::domain::Domain;
 use crate::ops::closed_form::{carried_out, holds_throughout};
+use crate::ops::exceptions::Negligible;
 use crate::setting::Setting;
 use crate::text::brief;
 
@@ -189,10 +189,8 @@ impl Flattened {
             &setting.assuming(&flat.conditions).assuming(&range),
             call,
         )?;
-        // Single points do not count in an integral.
-        flat.conditions.retain(|c| {
-            !(c.mentions(var) && matches!(comparison(c), Some((_, Relation::NotEqual, _))))
-        });
+        flat.conditions
+            .retain(|own| !(own.mentions(var) && Negligible::Isolated.covers(own, var)));
         let (of_variable, others): (Vec<_>, Vec<_>) = flat
             .conditions
             .iter()

@@ -13,6 +13,7 @@ use veracas_parser::{Name, Node, Relation, Syntax};
 use self::endless::{from_minus_infinity, infinite};
 use self::finite::{MANY_TERMS, counted, symbolic};
 use super::closed_form::{ClosedForm, require_number, within};
+use super::exceptions::Negligible;
 use super::limit::read_point;
 use crate::answer::{Answer, Refusal};
 use crate::call::{self, Argument, Call};
@@ -288,10 +289,10 @@ fn attempt(
         k.clone().compare(Relation::GreaterEqual, from.clone()),
     ];
     // Under the upper bound an inner check has few points, so it is assumed only where it is needed.
-    let inner = match within(term, var, &inside, &setting, call) {
+    let inner = match within(term, var, &inside, Negligible::Nothing, &setting, call) {
         Err(Refusal::Declined(_) | Refusal::Invalid(_)) if !high.has_infinity() => {
             inside.push(k.compare(Relation::LessEqual, to.clone()));
-            within(term, var, &inside, &setting, call)?
+            within(term, var, &inside, Negligible::Nothing, &setting, call)?
         }
         inner => inner?,
     };
