@@ -12,6 +12,7 @@ use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::closed_form::{Replaced, holds_throughout, within};
 use super::definite::{closed_integral, integral_of};
+use super::error_terms::{require_uniform, too_coarse};
 use super::exceptions::Negligible;
 use super::series::checked_series;
 use crate::answer::Refusal;
@@ -19,7 +20,8 @@ use crate::call::Call;
 use crate::check::approach::{Approach, infinite_sign};
 use crate::check::definite::Integral;
 use crate::check::{self, Checked};
-use crate::claim::shape::fresh_variable;
+use crate::claim::shape::{all, fresh_variable, whole};
+use crate::claim::{self, Claim, Ruling};
 use crate::domain::Domain;
 use crate::setting::Setting;
 
@@ -56,6 +58,8 @@ pub(super) fn near<T>(
         checks: Vec::new(),
     };
     let body = &estimator.without_order_terms(body);
+    let place = (&approach.var, &approach.to, approach.side);
+    require_uniform(body, &estimator.errors, place, setting)?;
     let exact = worked_out(body, approach, setting, call).and_then(|inner| work(inner, call));
     let has_range = body.any(|node| matches!(node, Node::Iterated { .. } | Node::Integral { .. }));
     let (done, shown) = match exact {
@@ -65,6 +69,7 @@ pub(super) fn near<T>(
                 return Err(refusal);
             }
             let mut inner = worked_out(&estimated, approach, setting, call)?;
+            require_uniform(&inner.syntax, &estimator.errors, place, setting)?;
             inner.checked = inner
                 .checked
                 .into_iter()
@@ -74,10 +79,12 @@ pub(super) fn near<T>(
         }
         exact => exact?,
     };
-    match estimator.errors.iter().any(|error| shown.iter().any(|part| part.mentions(error))) {
-        true => Err(Refusal::Declined(
-            "The result depends on terms beyond those that are known. Give more terms before the `O`, or work out the inner sum or integral first.".into(),
-        )),
+    match estimator
+        .errors
+        .iter()
+        .any(|error| shown.iter().any(|part| part.mentions(error)))
+    {
+        true => Err(too_coarse()),
         false => Ok(done),
     }
 }
@@ -229,6 +236,24 @@ impl Estimator<'_> {
         Ok(Some(estimate.to_syntax()))
     }
 
+    /// Whether a term has no value, as the last of `1/sqrt(n^2 - k^2)`. The integral would not show it.
+    fn lacks_a_term(&self, sum: &Integral) -> Result<bool, Refusal> {
+        let [n, k] = [&self.approach.var, &sum.var].map(|name| Syntax::variable(name.clone()));
+        let terms = self.setting.assuming(&[
+            whole(n.clone()),
+            n.compare(Relation::Greater, Syntax::integer(CLOSE)),
+            whole(k.clone()),
+            k.clone().compare(Relation::GreaterEqual, sum.from.clone()),
+            k.compare(Relation::LessEqual, sum.to.clone()),
+        ]);
+        let needed = Domain::of(&sum.body, &terms)?.conditions;
+        Ok(!needed.is_empty()
+            && matches!(
+                claim::judge(&Claim::everywhere(all(needed)), &terms)?.ruling,
+                Ruling::Refuted(_)
+            ))
+    }
+
     /// A sum of `h(n)*g(k/n)` between bounds that are linear in `n` is about `n*h(n)` times the integral of `g`.
     fn riemann_sum(&mut self, sum: &Integral, call: &mut Call) -> Result<Option<Syntax>, Refusal> {
         let n = &self.approach.var;
@@ -282,7 +307,7 @@ impl Estimator<'_> {
         } else {
             inside
         };
-        if !is_scaled.passed() || !is_defined(&range)? {
+        if !is_scaled.passed() || !is_defined(&range)? || self.lacks_a_term(sum)? {
             return Ok(None);
         }
         let integral = Integral {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::settle::settle;
+use super::settle::{require_equated_order_terms, settle};
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::judgement::{self, ClaimDetails, Derivation, Verdict};
@@ -85,6 +85,7 @@ impl Operation for CheckSteps {
     fn perform(&self, call: &mut Call) -> Result<Answer<StepsDetails>, Refusal> {
         let ([steps], setting) =
             call.read_as_written([Argument::Derivation("steps", &self.steps)], &[])?;
+        require_equated_order_terms(&steps.members)?;
         let mut members = steps.members.clone();
         let grounds = settle(
             members.iter_mut().map(|member| &mut member.syntax),

@@ -295,10 +295,25 @@ fn limits_of_what_has_no_closed_form() {
     check::<Limit>(limit("sum(x/(x^2 + k^2), k, 1, x)", "oo"), solved("pi/4"));
     check::<Limit>(limit("integrate(t^t, t, 1, x)/(x - 1)", "1"), solved("1"));
     check::<Limit>(limit("(x^3/6 + O(x^5))/x^3", "0"), solved("1/6"));
+    check::<Limit>(limit("(x + O(x^3))/(x + O(x^2))", "0"), solved("1"));
+    check::<Limit>(limit("(1 + 1/x + O(1/x^2))^x", "oo"), solved("e"));
+    check::<Limit>(
+        limit("product(1 + k/x, k, 1, x)^(1/x)", "oo"),
+        solved("4*exp(-1)"),
+    );
     // The error term decides these.
     for (expr, to) in [
         ("(x + O(x^3) - x)/x^3", "0"),
         ("x*(sum(sqrt(k), k, 1, x)/x^(3/2) - 2/3)", "oo"),
+        ("1/(x*(sum(sqrt(k), k, 1, x)/x^(3/2) - 2/3))", "oo"),
+        ("O(x^2)/O(x)", "0"),
+        ("x/(1 + O(1))", "0"),
+        ("x*tan(O(1))", "0"),
+        ("diff(O(x^2), x)", "0"),
+        ("sum(O(1)*(-1)^k, k, 1, x)/x", "oo"),
+        // The last term has no value, and the last factor is 0.
+        ("sum(1/sqrt(x^2 - k^2), k, 1, x)", "oo"),
+        ("product(1 - k/x, k, 1, x)^(1/x)", "oo"),
     ] {
         check::<Limit>(limit(expr, to), json!({"status": "declined"}));
     }
@@ -335,6 +350,12 @@ fn order_terms_in_claims() {
     judged("x^x", "1 + O(x)", "refuted");
     judged("sqrt(x^2 + 1)", "x + O(1/x)", "supported");
     judged("sum(k, k, 1, n)", "n^2/2 + O(n)", "supported");
+    judged("x + x^2 + O(x^3)", "x + O(x^2)", "supported");
+    let declined = json!({"status": "declined"});
+    for (left, right) in [("O(x^2)", "O(x^3)"), ("1/x", "1/O(x)")] {
+        check::<VerifyEqual>(json!({"left": left, "right": right}), declined.clone());
+    }
+    check::<CheckSteps>(json!({"steps": ["sin(x) < x + O(x^3)"]}), declined);
     judged("series(exp(x), x, 0, 2)", "1 + x + x^2", "refuted");
     check::<CheckSteps>(
         json!({"steps": ["sin(x)/x", "(x - x^3/6 + O(x^5))/x", "1 - x^2/6 + O(x^5)"]}),

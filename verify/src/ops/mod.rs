@@ -10,6 +10,7 @@ mod compare_numeric;
 mod definite;
 mod differentiate;
 mod entries;
+mod error_terms;
 mod evaluate;
 mod exceptions;
 mod export;

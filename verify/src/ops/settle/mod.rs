@@ -3,7 +3,7 @@
 mod estimates;
 mod order_terms;
 
-use veracas_parser::{Node, Relation, Syntax};
+use veracas_parser::{Link, Member, Node, Relation, Syntax};
 
 use super::asymptotic::order_term;
 use super::closed_form::{ClosedForm, closed_form, is_infinite};
@@ -72,6 +72,16 @@ pub(super) fn settle<'s>(
         }
     }
     Ok(grounds)
+}
+
+/// The members of a derivation come to [`settle`] without their links, and are then taken to be equated.
+pub(super) fn require_equated_order_terms(members: &[Member]) -> Result<(), Refusal> {
+    let is_unequal = |member: &Member| matches!(member.link, Link::Relation(relation) if relation != Relation::Equal);
+    let has_order_term = |member: &Member| order_terms::has_order_term(&member.syntax);
+    match members.iter().any(is_unequal) && members.iter().any(has_order_term) {
+        true => Err(order_terms::unreadable()),
+        false => Ok(()),
+    }
 }
 
 struct Settler {

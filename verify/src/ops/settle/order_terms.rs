@@ -6,13 +6,14 @@
 use veracas_engine::series::Expansion;
 use veracas_engine::{Expr, distribute};
 use veracas_numeric::Rational;
-use veracas_parser::{Constant, Function, Name, Node, Syntax};
+use veracas_parser::{Constant, Function, Name, Node, Side, Syntax};
 
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::claim::shape::{fresh_variable, rewrite};
 use crate::judgement::Grounds;
 use crate::ops::asymptotic::order_term;
+use crate::ops::error_terms::require_uniform;
 use crate::ops::series::checked_series;
 use crate::setting::Setting;
 use crate::text::brief;
@@ -26,7 +27,7 @@ pub(super) fn unreadable() -> Refusal {
     )
 }
 
-fn has_order_term(member: &Syntax) -> bool {
+pub(super) fn has_order_term(member: &Syntax) -> bool {
     member.any(|node| order_term(node).is_some())
 }
 
@@ -112,6 +113,7 @@ pub(super) fn fill(
             order_term(part.node()).map_or(part.clone(), |_| Syntax::integer(0))
         })
     };
+    let mut previous: Option<(Place, Rational)> = None;
     for (index, member) in written
         .iter()
         .enumerate()
@@ -134,6 +136,7 @@ pub(super) fn fill(
                 .ok_or_else(unreadable)?;
             power = power.max(other);
         }
+        require_uniform(&own, &errors, (&place.var, &place.at, Side::Both), setting)?;
         let mut expand = |body: &Syntax, order: &Rational| {
             let order = Expr::from(order.ceil()).as_i64().ok_or_else(unreadable)?;
             let done = checked_series(body, &place.var, &place.at, order, setting, call)?;
@@ -159,6 +162,14 @@ pub(super) fn fill(
             }
         }
         let (order, expansion) = found.ok_or_else(unreadable)?;
+        // With no exact member, each can say no more than the one before.
+        if written.iter().all(has_order_term)
+            && (previous.as_ref()).is_some_and(|(at, known)| *at != place || *known < order)
+        {
+            return Err(Refusal::Declined(
+                "An order term cannot be made finer than the one before it. Start from the exact expression.".into(),
+            ));
+        }
         let mut nearest = written[..index].iter().rev().chain(&written[index..]);
         let exact = nearest
             .find(|other| !has_order_term(other))
@@ -177,6 +188,7 @@ pub(super) fn fill(
         if !grounds.facts.contains(&fact) {
             grounds.facts.push(fact);
         }
+        previous = Some((place, order));
     }
     Ok(())
 }
