@@ -184,9 +184,14 @@ pub(super) fn checked_limit(
         &setting,
         call,
         |inner, call| {
+            let body = inner.syntax.clone();
             let done = limit_of(inner, &approach, &point, &setting, call)?;
-            let value = done.value.iter().map(|shown| shown.syntax.clone());
-            let shown = value.chain(done.conditions.clone()).collect();
+            // That there is no limit rests on the whole body: an error term could cancel a jump or a wave.
+            let basis = done
+                .value
+                .as_ref()
+                .map_or(body, |shown| shown.syntax.clone());
+            let shown = [vec![basis], done.conditions.clone()].concat();
             Ok((done, shown))
         },
     )

@@ -309,6 +309,8 @@ fn limits_of_what_has_no_closed_form() {
         ("O(x^2)/O(x)", "0"),
         ("x/(1 + O(1))", "0"),
         ("x*tan(O(1))", "0"),
+        ("O(1)*sign(x)", "0"),
+        ("sin(1/x) + O(1)", "0"),
         ("diff(O(x^2), x)", "0"),
         ("sum(O(1)*(-1)^k, k, 1, x)/x", "oo"),
         // The last term has no value, and the last factor is 0.
