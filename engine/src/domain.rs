@@ -313,6 +313,14 @@ impl Reader {
                     self.require(integer(arg));
                 }
             }
+            F::BesselJ | F::BesselI => match rational_of(first).filter(|order| !order.is_int()) {
+                Some(order) if order < Rational::ZERO => self.positive(last),
+                Some(_) => self.when_real(last, GreaterEqual, 0),
+                None => {}
+            },
+            F::Binomial if rational_of(last).is_some_and(|count| !count.is_int()) => {
+                self.off_poles(first, 1)
+            }
             F::Zeta => self.compare(first, NotEqual, 1),
             F::Polylog => self.when_real(last, LessEqual, 1),
             F::Ei => self.nonzero(first),

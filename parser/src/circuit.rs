@@ -71,6 +71,7 @@ pub(crate) fn read(
         syntax,
         members: Vec::new(),
         dialect,
+        integers: Vec::new(),
         traps: Vec::new(),
         unit: None,
     }))

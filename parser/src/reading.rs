@@ -48,6 +48,8 @@ pub struct Parsed {
     /// Never `Auto`.
     pub dialect: Dialect,
     pub traps: Vec<Trap>,
+    /// The variables that the notation takes for integers, as a congruence does.
+    pub integers: Vec<crate::Name>,
     /// A unit or currency mark that was set aside.
     pub unit: Option<String>,
 }

@@ -163,6 +163,7 @@ impl<'a> Call<'a> {
         });
         self.scope = reading.scope;
 
+        let integers = crate::defaults::integers(&reading.parsed);
         let mut parsed = reading.parsed.into_iter();
         let reads = arguments.map(|argument| self.take(argument, &mut parsed));
         let mut assumptions = self.take(Argument::Many("assume", &options.assume), &mut parsed);
@@ -170,6 +171,21 @@ impl<'a> Call<'a> {
             let mut all = assumptions.items().to_vec();
             self.admit(brought?, &mut all)?;
             assumptions.written = Node::List(all).into();
+        }
+        if !integers.is_empty() {
+            let mut all = assumptions
+                .written
+                .children()
+                .into_iter()
+                .cloned()
+                .collect::<Vec<_>>();
+            self.conditions.extend(self.print_all(&integers));
+            all.extend(integers);
+            assumptions.written = Node::List(all).into();
+        }
+        let inputs = reads.iter().map(|read| &read.written);
+        if let Some(message) = crate::defaults::doubt_real(inputs, &assumptions.written, bound) {
+            self.warn("real-variable", message);
         }
         assumptions.syntax = unfold(&assumptions.written, self.budget)?;
         let setting = Setting::new(
@@ -400,7 +416,8 @@ fn unreadable(error: &ParseError, origins: &[Origin], sources: &[Source]) -> Ref
     let message = format!(
         "Cannot read `{argument}`{entry} at {row}column {column}: {}; {}.",
         error.problem, error.fix
-    );
+    )
+    .replace("?.", "?");
     Refusal::Unreadable(
         message,
         Position {

@@ -7,6 +7,7 @@ mod approximation;
 mod call;
 mod check;
 mod claim;
+mod defaults;
 mod defined;
 mod domain;
 pub mod exact;

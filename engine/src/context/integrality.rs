@@ -126,10 +126,13 @@ impl Context<'_> {
             Kind::Call(Floor | Ceiling | Trunc | Round | Sign, args) => {
                 self.signs(&args[0]).is_real()
             }
+            Kind::Call(Factorial2, args) => {
+                all(args) && self.signs(&(&args[0] + 1)).is_nonnegative()
+            }
             Kind::Call(CatalanNumber, args) => all(args) && self.signs(&args[0]).is_nonnegative(),
             Kind::Call(
-                Abs | Mod | Min | Max | Gcd | Lcm | Factorial | Factorial2 | Gamma | Binomial
-                | Stirling1 | Stirling2 | Bell | Partitions | Fibonacci | Lucas,
+                Abs | Mod | Min | Max | Gcd | Lcm | Factorial | Gamma | Binomial | Stirling1
+                | Stirling2 | Bell | Partitions | Fibonacci | Lucas,
                 args,
             ) => all(args),
             Kind::Piecewise(pieces) => pieces.iter().all(|(value, _)| self.is_integer(value)),

@@ -2,19 +2,40 @@
 
 use std::collections::BTreeSet;
 
+use super::alternatives::{as_formula, subject};
 use super::rows::outermost;
 use crate::assumption::is_statement;
 use crate::fault::{Fault, fault};
 use crate::lex::{Kind, Token};
-use crate::{Link, Member, Name, Node, Relation, Span, Syntax};
+use crate::{Link, Member, Name, Node, Span, Syntax};
 
 const MAX_STEPS: usize = 10_000;
 
 /// Cuts a statement at its outermost arrows. Each piece comes with the link that leads to it.
-pub(crate) fn steps(statement: &[Token]) -> Vec<(Link, &[Token])> {
+/// In an `entry` of a list that is all logic, such as `p => q`, the arrows are connectives.
+pub(crate) fn steps(statement: &[Token], is_entry: bool) -> Vec<(Link, &[Token])> {
+    use Kind::{And, Arrow, Close, Iff, Implies, Letter, Not, Open, Or, Word, Xor};
+    let is_logic = is_entry
+        && statement.iter().all(|token| {
+            matches!(
+                token.kind,
+                Word(_)
+                    | Letter(_)
+                    | Open(_)
+                    | Close(_)
+                    | Not
+                    | And
+                    | Or
+                    | Xor
+                    | Implies
+                    | Iff
+                    | Arrow
+            )
+        });
     let (mut steps, mut link, mut start) = (Vec::new(), Link::Unmarked, 0);
     for (at, kind) in outermost(statement) {
         let next = match kind {
+            _ if is_logic && at > 0 => break,
             Kind::Implies | Kind::Arrow => Link::Implies,
             Kind::Iff => Link::Iff,
             Kind::Relation(relation) if at == 0 => Link::Relation(*relation),
@@ -47,47 +68,6 @@ pub(crate) struct Step {
     pub part: usize,
 }
 
-/// The `x` of `x = 2`.
-fn subject(equation: &Syntax) -> Option<&Name> {
-    let Node::Chain(left, links) = equation.node() else {
-        return None;
-    };
-    let Node::Variable(name) = left.node() else {
-        return None;
-    };
-    links
-        .iter()
-        .all(|(relation, _)| *relation == Relation::Equal)
-        .then_some(name)
-}
-
-/// Roots listed as `x = 1, x = 2` or `x = 1, 2`, joined by `or`. Anything else is left as it is.
-pub(crate) fn as_alternatives(syntax: Syntax) -> Syntax {
-    let (Node::List(items) | Node::And(items)) = syntax.node() else {
-        return syntax;
-    };
-    let Some(name) = items.first().and_then(subject) else {
-        return syntax;
-    };
-    let is_root = |item: &Syntax| {
-        subject(item).map_or(
-            !is_statement(item) && matches!(syntax.node(), Node::List(_)),
-            |other| other == name && item.variables().len() == 1,
-        )
-    };
-    if items.len() < 2 || !items.iter().all(is_root) {
-        return syntax;
-    }
-    let equation = |item: &Syntax| {
-        if is_statement(item) {
-            item.clone()
-        } else {
-            Syntax::variable(name.clone()).compare(Relation::Equal, item.clone())
-        }
-    };
-    Syntax::new(Node::Or(items.iter().map(equation).collect()), syntax.span)
-}
-
 /// `x_1 = 2, x_2 = 3` or `x_{1,2} = ±1` with `x` for each numbered root, if `x` is among the
 /// `unknowns` and they are not.
 fn without_root_numbers(step: &Syntax, unknowns: &BTreeSet<Name>) -> Syntax {
@@ -111,17 +91,6 @@ fn without_root_numbers(step: &Syntax, unknowns: &BTreeSet<Name>) -> Syntax {
             }
         }
         _ => step.clone(),
-    }
-}
-
-/// A step that lists relations: alternatives for one unknown, or else a system.
-fn as_formula(step: Syntax) -> Syntax {
-    let step = as_alternatives(step);
-    match step.node() {
-        Node::List(items) if items.len() > 1 && items.iter().all(is_statement) => {
-            Syntax::new(Node::And(items.clone()), step.span)
-        }
-        _ => step,
     }
 }
 

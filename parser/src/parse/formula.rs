@@ -55,7 +55,7 @@ impl Parser<'_> {
     }
 
     fn tighter_than(&mut self, floor: Level) -> Fallible<Syntax> {
-        let (start, depth) = (self.span(), self.depth);
+        let (start, depth, from) = (self.span(), self.depth, self.at);
         let mut left = if matches!(self.kind(), Kind::Not | Kind::Bang) {
             self.at += 1;
             let inner = self.nested(|parser| parser.tighter_than(Level::And))?;
@@ -71,6 +71,9 @@ impl Parser<'_> {
             }
         }
         self.depth = depth;
+        if floor == Level::Any {
+            self.doubt_arrows(&left, from);
+        }
         Ok(left)
     }
 
@@ -221,6 +224,8 @@ impl Parser<'_> {
             }
         }
         if let Some(modulus) = modulus {
+            let sides = std::iter::once(&first).chain(links.iter().map(|(_, side)| side));
+            self.note_congruence(&sides.collect::<Vec<_>>(), &modulus)?;
             let reduced = |side: Syntax| {
                 Syntax::new(
                     Node::Call(Function::Mod, vec![side.clone(), modulus.clone()]),
@@ -235,6 +240,7 @@ impl Parser<'_> {
                     .collect(),
             ));
         }
+        self.doubt_remainder(&first, &links);
         if is_interval(&first) || links.iter().any(|(_, side)| is_interval(side)) {
             let links = links
                 .into_iter()

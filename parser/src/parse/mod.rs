@@ -20,6 +20,7 @@ mod formula;
 mod functions;
 mod names;
 mod notes;
+mod relations;
 mod units;
 
 pub(crate) use arithmetic::{degrees, product, root};

@@ -11,6 +11,8 @@ pub(crate) struct Notes {
     pub(super) units: Vec<(Span, String)>,
     /// The calls spelled `log`, with no base.
     pub(super) logs: Vec<Syntax>,
+    /// The variables of congruences.
+    pub integers: Vec<crate::Name>,
     /// The text is canonical, so nothing in it is guessed at.
     pub(super) is_answer: bool,
 }

@@ -5,7 +5,7 @@ use super::quantifier;
 use crate::assumption::{conjoin, is_statement};
 use crate::code::{self, Manner};
 use crate::fault::{Fallible, fault};
-use crate::layout::derivation;
+use crate::layout::{alternatives, derivation};
 use crate::lex::Token;
 use crate::parse::{Notes, Parser};
 use crate::scope::Usage;
@@ -80,7 +80,7 @@ impl Lexed<'_> {
         let syntax = match &self.sentence {
             Some(sentence) => sentence.about(&syntax)?,
             None if matches!(source, Source::Assumption(_)) => conjoin(syntax),
-            None if matches!(syntax.node(), Node::List(_)) => derivation::as_alternatives(syntax),
+            None if matches!(syntax.node(), Node::List(_)) => alternatives::as_alternatives(syntax),
             None => syntax,
         };
         let unit = notes.only_unit()?;
@@ -88,6 +88,7 @@ impl Lexed<'_> {
             syntax,
             members: Vec::new(),
             dialect: self.dialect,
+            integers: notes.integers.clone(),
             traps: notes.into_traps(),
             unit,
         })
@@ -110,7 +111,7 @@ pub(super) fn parse_derivation(parts: &[Lexed], scope: &Scope, usage: &Usage) ->
         for (link, tokens) in lexed
             .statements
             .iter()
-            .flat_map(|statement| derivation::steps(statement))
+            .flat_map(|statement| derivation::steps(statement, parts.len() > 1))
         {
             let syntax = lexed
                 .parse(tokens, scope, usage, &mut noted)
@@ -150,6 +151,10 @@ pub(super) fn parse_derivation(parts: &[Lexed], scope: &Scope, usage: &Usage) ->
             .map(|part| part.dialect)
             .find(|dialect| *dialect != Dialect::Plain)
             .unwrap_or(Dialect::Plain),
+        integers: notes
+            .iter()
+            .flat_map(|noted| noted.integers.clone())
+            .collect(),
         traps: notes.into_iter().flat_map(Notes::into_traps).collect(),
         unit: None,
     })

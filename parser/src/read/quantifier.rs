@@ -25,9 +25,38 @@ fn without_comma(tokens: &[Token]) -> &[Token] {
     }
 }
 
+/// `sqrt(x^2) = x, x >= 0`: a range is no claim about all values, so it is a condition of the first.
+fn with_ranges_as_premises(syntax: Syntax) -> Syntax {
+    let is_variable = |part: &Syntax| matches!(part.node(), Node::Variable(_));
+    let is_range = |item: &Syntax| {
+        let parts = item.children();
+        let is_bound = match item.node() {
+            Node::Chain(_, links) => links
+                .iter()
+                .all(|(relation, _)| *relation != crate::Relation::Equal),
+            node => matches!(node, Node::In(..)),
+        };
+        let mut moving = parts
+            .into_iter()
+            .filter(|part| !part.variables().is_empty());
+        is_bound && moving.next().is_some_and(is_variable) && moving.next().is_none()
+    };
+    if let Node::List(items) = syntax.node()
+        && let [claim, ranges @ ..] = items.as_slice()
+        && !ranges.is_empty()
+        && is_statement(claim)
+        && !is_range(claim)
+        && ranges.iter().all(is_range)
+    {
+        let premise = all(ranges.to_vec(), syntax.span);
+        return Syntax::new(Node::Implies(premise, claim.clone()), syntax.span);
+    }
+    syntax
+}
+
 pub(super) fn claim(tokens: &[Token], parse: Parse) -> Fallible<Syntax> {
     let Some((start, _)) = outermost(tokens).find(|(_, kind)| is_quantifier(kind)) else {
-        return parse(tokens);
+        return parse(tokens).map(with_ranges_as_premises);
     };
     let quantifier = tokens[start].span;
     let (ranges, body) = if start > 0 {

@@ -15,7 +15,7 @@ fn is_named(syntax: &Syntax, wanted: &str) -> bool {
 
 pub(super) fn is_suspect(syntax: &Syntax) -> bool {
     match syntax.node() {
-        Node::Variable(name) => name.len() > 1 || matches!(&**name, "E" | "I"),
+        Node::Variable(name) => name.len() > 1 || matches!(&**name, "E" | "I" | "j"),
         Node::Constant(Constant::E | Constant::I)
         | Node::Unknown { .. }
         | Node::Call(Function::Exp, _) => true,
@@ -292,7 +292,11 @@ fn variable_as_constant(suspects: &[Syntax], names: &Names) -> Option<Trap> {
             .iter()
             .find(|syntax| is_named(syntax, name) && !names.declared.contains(name))
     };
-    let found = [(find("I"), Constant::I), (find("E"), Constant::E)];
+    let found = [
+        (find("I"), Constant::I),
+        (find("E"), Constant::E),
+        (find("j"), Constant::I),
+    ];
     let readings: Vec<(Syntax, Syntax)> = found
         .iter()
         .filter_map(|(syntax, constant)| {

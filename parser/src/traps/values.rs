@@ -1,4 +1,4 @@
-//! Traps of convention: degrees, the base of `log`, and roots of negative numbers.
+//! Traps of convention: degrees, roots of negative numbers, and powers that mean something else elsewhere.
 
 use crate::callee::small_integer;
 use crate::fault::excerpt;
@@ -26,6 +26,10 @@ pub(super) fn is_suspect(syntax: &Syntax) -> bool {
         Node::Call(function, _) if gives_angle(*function) => {
             syntax.is_small() && syntax.variables().is_empty()
         }
+        Node::Call(Function::Mod, args) => {
+            is_reciprocal(&args[0]) && small_integer(&args[1]).is_some_and(|modulus| modulus > 1)
+        }
+        Node::Power(base, exponent) if is_of_matrices(base, exponent) => true,
         Node::Call(function, args) => {
             function.takes_angle() && matches!(magnitude(&args[0]).node(), Node::Number(_))
         }
@@ -38,10 +42,37 @@ pub(super) fn trap(syntax: &Syntax) -> Option<Trap> {
     match syntax.node() {
         _ if !is_suspect(syntax) => None,
         Node::Call(function, _) if gives_angle(*function) => Some(inverse_angle(syntax)),
+        Node::Call(Function::Mod, _) => Some(remark(
+            syntax,
+            "is the remainder of a fraction. For an inverse modulo a number, use `mod_inverse` of `number_theory`",
+        )),
+        Node::Power(base, exponent) if is_of_matrices(base, exponent) => Some(remark(
+            syntax,
+            "is a power of numbers, since a letter never stands for a matrix. For matrices, write out their entries; for numbers, other letters silence this",
+        )),
         Node::Call(function, args) => angle(syntax, *function, &args[0]),
         Node::Power(base, exponent) => odd_root(syntax, base, exponent),
         _ => None,
     }
+}
+
+fn remark(power: &Syntax, what: &str) -> Trap {
+    let message = format!("`{}` {what}.", excerpt(&power.to_string()));
+    Trap::new(TrapCode::AmbiguousExponent, power.span, message)
+}
+
+fn is_reciprocal(syntax: &Syntax) -> bool {
+    matches!(syntax.node(), Node::Power(base, exponent) if small_integer(base).is_some() && matches!(exponent.node(), Node::Negate(size) if small_integer(size).is_some()))
+}
+
+/// `(A*B)^T` or `(A*B)^(-1)`.
+fn is_of_matrices(base: &Syntax, exponent: &Syntax) -> bool {
+    let is = |syntax: &Syntax, letter: &str| matches!(syntax.node(), Node::Variable(name) if &**name == letter);
+    let has = |letter| base.children().into_iter().any(|part| is(part, letter));
+    (is(exponent, "T")
+        || matches!(exponent.node(), Node::Negate(size) if small_integer(size) == Some(1)))
+        && has("A")
+        && has("B")
 }
 
 fn angle(call: &Syntax, function: Function, angle: &Syntax) -> Option<Trap> {

@@ -126,7 +126,19 @@ impl<'p, 'a> Profile<'p, 'a> {
                 (sample.error / sample.exact).abs()
             }
         };
-        let mut worst = self.peak(relative)?.as_ref().map_or(0.0, relative);
+        let peak = self.peak(relative)?;
+        let mut worst = peak.as_ref().map_or(0.0, relative);
+        // A rise that has not levelled off this close to its top has no top.
+        if let Some(peak) = peak {
+            let step = if peak.place < 0.5 { 1e-7 } else { -1e-7 };
+            if self
+                .of
+                .sample(peak.place + step)?
+                .is_some_and(|beside| worst > 1e6 * relative(&beside) && worst > 1e9)
+            {
+                worst = f64::INFINITY;
+            }
+        }
         for pair in self
             .samples
             .windows(2)

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use veracas_numeric::Field;
-use veracas_parser::{Function, Node, Syntax};
+use veracas_numeric::literal::rational_of;
+use veracas_numeric::{Field, Rational};
+use veracas_parser::{Function, Node, NumberSet, Syntax};
 
 use super::logic::admits;
 use super::probe::Probe;
@@ -35,6 +36,8 @@ pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
         Some("a few examples say little about every function")
     } else if hides_among_integers(probe) || is_in_equation(Kind::Integer) {
         Some("a claim of this kind can fail at a single integer, however large")
+    } else if hides_among_rationals(probe) {
+        Some("a claim of this kind can turn on whether one number is rational")
     } else if problem
         .variables
         .iter()
@@ -65,6 +68,9 @@ pub(crate) fn hides_among_integers(probe: &Probe) -> bool {
         return false;
     }
     let is_rough = |node: &Node| match node {
+        _ if is_root_of_square(node) => true,
+        Node::Power(base, _) => *base == Syntax::integer(0),
+        Node::Call(Function::Binomial, args) => !args.iter().all(is_affine),
         Node::Call(
             Function::Abs | Function::Sign | Function::Heaviside | Function::Min | Function::Max,
             args,
@@ -94,6 +100,7 @@ fn beats(problem: &Problem) -> bool {
             .variables
             .iter()
             .any(|variable| variable.high - variable.low > 100.0 && arg.mentions(&variable.name))
+            || arg.any(|node| matches!(node, Node::Product(factors) if factors.iter().any(|factor| factor.divides && !is_constant(&factor.value))))
     };
     let mut angles: Vec<Syntax> = Vec::new();
     problem.formula.walk(|part| {
@@ -131,18 +138,32 @@ fn beats(problem: &Problem) -> bool {
         || (steps.len() + angles.len() > 1 && steps.iter().any(has_long_period))
 }
 
+/// Whether the claim is false where two of its sides are equal, which may be at a single point.
+fn fails_on_a_level(probe: &Probe) -> bool {
+    let mut fails = false;
+    probe.claim.uses(true, &mut |_, relation, wanted| {
+        fails |= admits(relation, Ordering::Equal) != wanted
+    });
+    fails
+}
+
+/// Every sample is rational, but few rationals on a curve are sampled.
+fn hides_among_rationals(probe: &Probe) -> bool {
+    let problem = probe.problem;
+    let asks = |tree: &Syntax| tree.any(|node| *node == Node::NumberSet(NumberSet::Rationals));
+    asks(&problem.formula)
+        || (problem.assumptions.iter().any(asks)
+            && (fails_on_a_level(probe) || !problem.equations().is_empty()))
+}
+
 /// Lines run along real values only, and so can miss a point or a small disc off them.
 fn hides_among_complex(probe: &Probe) -> bool {
-    let mut fails_on_a_level = false;
-    probe.claim.uses(true, &mut |_, relation, wanted| {
-        fails_on_a_level |= admits(relation, Ordering::Equal) != wanted
-    });
     let has_complex = probe
         .problem
         .variables
         .iter()
         .any(|variable| variable.kind == Kind::Complex);
-    (has_complex && fails_on_a_level)
+    (has_complex && fails_on_a_level(probe))
         || (probe.is_slow && !probe.claim.is_identity())
         || probe.problem.formula.any(is_complex_window)
 }
@@ -152,7 +173,21 @@ fn is_corner(node: &Node) -> bool {
     matches!(
         node,
         Node::Piecewise(_) | Node::Call(F::Abs | F::Sign | F::Heaviside | F::Min | F::Max, _)
-    )
+    ) || is_root_of_square(node)
+}
+
+/// `sqrt(u^2)` is `abs(u)`.
+fn is_root_of_square(node: &Node) -> bool {
+    let radicand = match node {
+        Node::Call(Function::Sqrt, args) => &args[0],
+        Node::Power(base, exponent)
+            if rational_of(exponent).is_some_and(|power| !power.is_int()) =>
+        {
+            base
+        }
+        _ => return false,
+    };
+    matches!(radicand.node(), Node::Power(base, exponent) if !is_affine(base) && rational_of(exponent).is_some_and(|power| (power / Rational::from(2)).is_int()))
 }
 
 /// A corner in a modulus or in a part of a complex value.

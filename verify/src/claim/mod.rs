@@ -147,6 +147,11 @@ fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
     if !problem.total && !search.finds_region()? {
         return Ok(None);
     }
+    if probe.is_unordered.get() && search.tally.failure.is_none() {
+        return Ok(Some(Ruling::Undecided(
+            "values that are not real have no order".into(),
+        )));
+    }
     let is_constrained = unknown::is_constrained(problem);
     if is_constrained {
         search.tally.failure = None;

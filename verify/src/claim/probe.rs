@@ -100,6 +100,8 @@ pub(crate) struct Probe<'p, 'a> {
     literal_bits: usize,
     zero_tests: Cell<u32>,
     deep_looks: Cell<u32>,
+    /// At some point it turned on the order of values that are not real.
+    pub is_unordered: Cell<bool>,
 }
 
 impl<'p, 'a> Probe<'p, 'a> {
@@ -158,6 +160,7 @@ impl<'p, 'a> Probe<'p, 'a> {
             literal_bits: 7 * literal_digits,
             zero_tests: Cell::new(0),
             deep_looks: Cell::new(0),
+            is_unordered: Cell::new(false),
         })
     }
 
@@ -278,6 +281,9 @@ impl<'p, 'a> Probe<'p, 'a> {
                 .iter()
                 .map(|outcome| absence(outcome).unwrap_or(Standing::Near));
             let mut finding = self.judge(&standings, guards.clone());
+            if finding == Finding::Unknown && !self.problem.total {
+                self.note_disorder(outcomes);
+            }
 
             let spread = evaluation.spread_bits as f64;
             // A difference can be a power of a tiny value, as in `cos(t) - 1`.
@@ -354,6 +360,17 @@ impl<'p, 'a> Probe<'p, 'a> {
                 return Ok(finding);
             }
         }
+    }
+
+    fn note_disorder(&self, outcomes: &[Outcome]) {
+        let is_complex = |side: &Outcome| matches!(side, Outcome::Number(value) if value.is_real() == Some(false));
+        self.claim.uses(true, &mut |atom, relation, _| {
+            if !matches!(relation, Relation::Equal | Relation::NotEqual)
+                && outcomes[3 * atom..][..2].iter().any(is_complex)
+            {
+                self.is_unordered.set(true);
+            }
+        });
     }
 
     /// Turns `Near` into `Apart` where another form of the difference has less cancellation.

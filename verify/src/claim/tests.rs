@@ -55,6 +55,45 @@ fn an_equation_in_the_variable_of_a_derivative_names_a_place() {
 }
 
 #[test]
+fn what_samples_cannot_show_is_not_supported() {
+    let rational = &["x in Q", "y in Q", "x > 0", "y > 0"];
+    for (claim, assume) in [
+        ("x in Q", &[][..]),
+        ("x^2 + y^2 != 13/49", rational),
+        ("sign(exp(x) - x - 3)^2 = 1", &[]),
+        ("sqrt(1/(z - 7 - 3*i)) = 1/sqrt(z - 7 - 3*i)", &["z in C"]),
+        (
+            "log(1/(z^3 + 2*z + 5*i)) = -log(z^3 + 2*z + 5*i)",
+            &["z in C"],
+        ),
+        ("log(log(log(x))) < 5", &["x > 100"]),
+        ("x^(1e-12) > 1/2", &["0 < x < 1"]),
+        ("sin(1/x)*sin(1/x^2) < 0.9999999", &["0 < x < 1"]),
+        ("acot(x - cos(x)) = -acot(cos(x) - x)", &[]),
+        ("0^((x - cos(x))^2) = 0", &[]),
+        (
+            "sqrt((sin(n) + 0.99999999)^2) = sin(n) + 0.99999999",
+            &["n in N"],
+        ),
+        ("2 + i > 1 + i", &[]),
+        ("z + 1 > z", &["z in C"]),
+        ("factorial2(n) in Z", &["n in Z"]),
+        ("f(b) = 0", &["f(a) = 0"]),
+        ("f'(c) = 0", &["f(c) = 0"]),
+    ] {
+        let found = outcome(claim, assume);
+        assert!(
+            found.starts_with("refuted") || found.starts_with("undecided"),
+            "{claim}: {found}"
+        );
+    }
+    check(&[
+        ("f(a)*b = 0", &["f(a) = 0"], "proved"),
+        ("f'(x) = 0", &["f(x) = 5"], "proved"),
+    ]);
+}
+
+#[test]
 fn finds_single_points_and_narrow_windows() {
     check(&[
         ("sign(11*x - 29)^2 = 1", &[], "refuted at x = 29/11"),

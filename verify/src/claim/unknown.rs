@@ -43,7 +43,12 @@ impl Definition {
         let is_distinct = parameters.iter().collect::<BTreeSet<_>>().len() == parameters.len();
         let is_recursive =
             body.any(|node| matches!(node, Node::Unknown { name: other, .. } if other == name));
-        (is_distinct && !is_recursive && !parameters.is_empty()).then(|| Self {
+        // `f(a) = 0` gives one value, where `f(x) = 0` gives them all.
+        let is_one_value = parameters.iter().all(|name| !body.mentions(name))
+            && parameters
+                .iter()
+                .any(|name| !matches!(&**name, "x" | "y" | "z" | "t" | "n" | "k"));
+        (is_distinct && !is_one_value && !is_recursive && !parameters.is_empty()).then(|| Self {
             name: name.clone(),
             parameters,
             body: body.clone(),

@@ -4,20 +4,18 @@ use veracas_numeric::Field;
 use veracas_parser::{Link, Member, Node, Relation, Syntax, Trap};
 
 use super::constant::Antiderivatives;
-use super::{
-    Comparison, Judgement, Relations, caveats, different_units, judge_statement, listed,
-    warn_of_rescues,
-};
+use super::lines::of_relations;
+use super::{Comparison, Judgement, caveats, different_units, listed, warn_of_rescues};
 use crate::answer::Refusal;
 use crate::call::Call;
-use crate::claim::shape::{all, is_formula, truth};
-use crate::claim::{self, Decision, Ruling};
+use crate::claim::shape::is_formula;
+use crate::claim::{Decision, Ruling};
 use crate::domain::{Domain, tidy};
 use crate::setting::Setting;
 use crate::text::clause;
 
 /// Only this many broken steps are diagnosed; the later ones still get their counterexample.
-const MOST_DIAGNOSED: usize = 5;
+pub(super) const MOST_DIAGNOSED: usize = 5;
 
 pub(crate) struct Derivation {
     pub steps: Vec<Judgement>,
@@ -77,7 +75,7 @@ impl Derivation {
         Ok(derivation)
     }
 
-    fn new(steps: Vec<Judgement>) -> Self {
+    pub(super) fn new(steps: Vec<Judgement>) -> Self {
         let ruling = steps
             .iter()
             .map(|step| step.ruling.clone())
@@ -312,91 +310,4 @@ fn composed(first: Relation, second: Relation) -> Option<Relation> {
         (Greater | GreaterEqual, Greater | GreaterEqual) => Some(Greater),
         _ => None,
     }
-}
-
-fn of_relations(
-    members: &[Member],
-    traps: &[&Trap],
-    call: &mut Call,
-    setting: &Setting,
-) -> Result<Derivation, Refusal> {
-    let formulas: Vec<&Syntax> = members.iter().map(|member| &member.syntax).collect();
-    let setting = &claim::with_complex_unknowns(&formulas, setting);
-    let (first, last) = (formulas[0], formulas[formulas.len() - 1]);
-    let mut steps: Vec<Judgement> = Vec::new();
-    let mut has_widened = false;
-    for (place, pair) in formulas.windows(2).enumerate() {
-        // Anything follows from a false statement, so one about numbers alone is checked itself.
-        if place == 0 && first.variables().is_empty() {
-            let mut own = judge_statement(first, false, call, setting)?;
-            if !own.ruling.holds() {
-                own.summary = format!("The first line is itself at fault. {}", own.summary);
-                steps.push(own);
-                continue;
-            }
-        }
-        let is_intact = steps.iter().all(|step| !step.is_refuted());
-        let relations = Relations::compare(pair[0], pair[1], setting)?;
-        let mut step =
-            relations.as_step((place > 0 && is_intact).then_some(first), call, setting)?;
-        if members[place + 1].link == Link::Iff
-            && step.ruling.holds()
-            && !relations.are_equivalent()
-        {
-            step = relations.as_equivalence(call, setting)?;
-        } else if pair.iter().all(|formula| formula.variables().is_empty()) && !is_intact {
-            step = judge_statement(pair[1], false, call, setting)?;
-        } else if step.is_refuted()
-            && steps.iter().filter(|step| step.is_refuted()).count() < MOST_DIAGNOSED
-        {
-            relations.diagnose(&mut step, call, setting)?;
-            warn_of_rescues(traps, pair, call, &|sides| {
-                Ok(Relations::compare(&sides[0], &sides[1], setting)?.are_equivalent())
-            })?;
-        }
-        has_widened |= step.warning.is_some();
-        steps.push(step);
-    }
-    let mut derivation = Derivation::new(steps);
-    let is_broken = matches!(derivation.ruling, Ruling::Refuted(_));
-    if is_broken && formulas.len() > 2 && !first.variables().is_empty() {
-        derivation.end_result_holds = Relations::compare(first, last, setting)?.concludes();
-        if derivation.steps[0].is_refuted() && is_system(&formulas, setting)? {
-            let hint = "Each line is read as following from the one before. If the first lines are a system, join them with `and`";
-            derivation.steps[0].warning = Some(("system-as-steps", hint.into()));
-        }
-    } else if has_widened && !is_broken {
-        match super::relations::implies(last, first, setting)? {
-            Ruling::Refuted(witness) => {
-                derivation.summary = format!(
-                    ", but {} satisfies the last line and not the first",
-                    witness.place("", call.budget)?
-                )
-            }
-            // The extraneous roots were rejected again, so there is nothing to warn of.
-            ruling if ruling.holds() => derivation
-                .steps
-                .iter_mut()
-                .for_each(|step| step.warning = None),
-            _ => derivation.summary = ", but solutions were gained on the way".into(),
-        }
-    }
-    Ok(derivation)
-}
-
-/// Whether the last line follows from the first ones taken together, one for each unknown.
-fn is_system(formulas: &[&Syntax], setting: &Setting) -> Result<bool, Refusal> {
-    let unknowns = all(formulas[..2].iter().copied().cloned().collect())
-        .variables()
-        .len();
-    let last = formulas[formulas.len() - 1];
-    if !(2..formulas.len()).contains(&unknowns) || last.variables().len() >= unknowns {
-        return Ok(false);
-    }
-    let system = all(formulas[..unknowns].iter().copied().cloned().collect());
-    let follows = setting.extra(|setting| {
-        let is_consistent = !super::relations::implies(&system, &truth(false), setting)?.holds();
-        Ok(is_consistent && super::relations::implies(&system, last, setting)?.holds())
-    })?;
-    Ok(follows == Some(true))
 }

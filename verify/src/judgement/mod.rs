@@ -9,6 +9,7 @@ mod difference;
 mod example;
 mod family;
 mod grounds;
+mod lines;
 mod region;
 mod relations;
 mod rescue;

@@ -76,7 +76,7 @@ impl Relations {
         (differs || self.are_equivalent()).then_some(!differs)
     }
 
-    fn relation(&self) -> Option<SolutionSets> {
+    pub fn relation(&self) -> Option<SolutionSets> {
         let state = |ruling: &Ruling| {
             if ruling.holds() {
                 Some(true)

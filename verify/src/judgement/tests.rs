@@ -40,6 +40,99 @@ fn a_system_written_as_steps_gets_a_hint() {
 }
 
 #[test]
+fn school_derivations_are_read_as_they_are_meant() {
+    for (text, holds) in [
+        ("(x-1)(x-2) = 0\nx - 1 = 0, x - 2 = 0\nx = 1, x = 2", true),
+        ("x^2 > 4\nx < -2, x > 2", true),
+        ("x^2 > 4\nx < -2 and x > 2", false),
+        ("x^2 < 4\nx > -2, x < 2", true),
+        ("x*y = 6, x + y = 5\nx = 2, y = 3 or x = 3, y = 2", true),
+        ("x^2 = 4\nx = {2, -2}", true),
+        ("x = 3\ny = 2x + 1\ny = 7", true),
+        ("x = 3\ny = 2x + 1\ny = 8", false),
+        ("2x = 6\ny = 3", false),
+        ("2x = 3 + 4 = 8\nx = 4", false),
+        ("2x = 3 + 5 = 8\nx = 8/2 = 4", true),
+        ("not (p or q)\nnot p or not q", false),
+        ("not (p or q)\nnot p and not q", true),
+        (
+            "x^4 - 3x^2 = 4\nu = x^2\nu^2 - 3u = 4\nu = -1, u = 4\nu = 4\nx = ±2",
+            true,
+        ),
+        (
+            "x^4 - 3x^2 = 4\nu = x^2\nu^2 - 3u = 4\nu = -7, u = 4",
+            false,
+        ),
+        ("3x ≡ 1 (mod 7)\nx ≡ 5 (mod 7)", true),
+        ("3x ≡ 1 (mod 7)\nx ≡ 4 (mod 7)", false),
+    ] {
+        let report = steps(text, &[]);
+        let expected = if holds {
+            Verdict::Proved
+        } else {
+            Verdict::Refuted
+        };
+        assert_eq!(report.details.verdict, Some(expected), "{text}: {report:?}");
+    }
+}
+
+#[test]
+fn an_arrow_in_an_entry_of_logic_is_a_connective() {
+    let verdict = |entries: [&str; 2]| CheckSteps::new(entries).run().details.verdict;
+    assert_eq!(verdict(["p => q", "not q => not p"]), Some(Verdict::Proved));
+    assert_eq!(verdict(["p => q", "q => p"]), Some(Verdict::Refuted));
+}
+
+#[test]
+fn a_range_after_a_comma_is_a_premise() {
+    let verdict = |claim: &str| VerifyClaim::new(claim).run().details.verdict;
+    assert_eq!(
+        verdict(r"\sqrt{x^2} = x, \quad x \ge 0"),
+        Some(Verdict::Proved)
+    );
+    assert_eq!(verdict("sqrt(x^2) = x, x >= -1"), Some(Verdict::Refuted));
+    assert_eq!(verdict("x^2 >= 0, x^2 >= x"), Some(Verdict::Refuted));
+}
+
+#[test]
+fn a_step_that_holds_for_a_poor_reason_says_so() {
+    assert_eq!(
+        steps("x^2 < 4\nx < 2", &[]).details.end_result_holds,
+        Some(false)
+    );
+    assert_eq!(
+        codes(&steps("x^2 + x + 1 = 0\nx^2 - x + 7 = 0", &[])),
+        ["no-real-solution"]
+    );
+    assert!(codes(&steps("x^2 + 2x + 2 = 0\n(x + 1)^2 = -1", &[])).is_empty());
+}
+
+#[test]
+fn notation_from_another_field_is_doubted() {
+    for (claim, code) in [
+        ("conjugate(z) = z", Some("real-variable")),
+        ("conjugate(x + i*y) = x - i*y", None),
+        ("(A*B)^T = A^T*B^T", Some("ambiguous-exponent")),
+        ("(A*B)^(-1) = A^(-1)*B^(-1)", Some("ambiguous-exponent")),
+        ("(R*C)^(-1) = 1/(R*C)", None),
+        ("x > 1 => x > 2 => x > 0", Some("ambiguous-argument")),
+        ("x > 1 <=> x - 1 > 0 <=> 2x > 2", Some("ambiguous-argument")),
+        ("x > 1 => (x > 2 => x > 0)", None),
+        ("17 = 2 mod 5", Some("ambiguous-argument")),
+        ("2 = 17 mod 5", None),
+        ("mod(3^(-1), 7) = 5", Some("ambiguous-exponent")),
+        ("(3 + 4*j)*(3 - 4*j) = 25", Some("reserved-constant")),
+    ] {
+        let report = VerifyClaim::new(claim).run();
+        assert_eq!(codes(&report).first().copied(), code, "{claim}");
+    }
+    assert_eq!(
+        VerifyClaim::new("1/2 ≡ 4 (mod 7)").run().status,
+        Status::Failed
+    );
+}
+
+#[test]
 fn strict_refutes_at_a_hole() {
     let report = VerifyEqual {
         strict: true,

@@ -128,7 +128,11 @@ impl Operation for CompareNumeric {
             .syntax
             .clone()
             .compare(Relation::Equal, approx.syntax.clone());
-        let within = setting.assuming(&[Node::Chain(
+        let unassumed = Setting {
+            assumptions: Vec::new(),
+            ..setting.clone()
+        };
+        let within = unassumed.assuming(&[Node::Chain(
             from.syntax.clone(),
             vec![
                 (Relation::LessEqual, Syntax::variable(var.clone())),
@@ -136,6 +140,14 @@ impl Operation for CompareNumeric {
             ],
         )
         .into()]);
+        for assumption in setting.assumptions.iter().filter(|own| own.mentions(&var)) {
+            if !super::closed_form::holds_throughout(std::slice::from_ref(assumption), &within)? {
+                return Err(Refusal::Invalid(format!(
+                    "`{}` does not hold in all of the range. Give the range by `from` and `to` alone.",
+                    call.print(assumption)
+                )));
+            }
+        }
         if claim::seems_to_hold(&same, &within)?
             && let Decision {
                 ruling: ruling @ Ruling::Proved(_),

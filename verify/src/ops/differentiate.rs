@@ -100,6 +100,7 @@ impl Operation for Differentiate {
         if vars.is_empty() {
             vars.push(variable_or_only(None, input)?);
         }
+        let input = &with_definitions(input, &vars, &setting.assumptions);
         let order = self.order.unwrap_or(1);
         if order > HIGHEST_ORDER || (vars.len() > 1 && !(1..=2).contains(&order)) {
             return Err(Refusal::Invalid(format!(
@@ -281,4 +282,24 @@ fn dimensions(syntax: &Syntax) -> Option<Vec<usize>> {
     }
     shape.push(items.len());
     Some(shape)
+}
+
+/// An assumed `y = x^2` makes `y` a function of `x`.
+fn with_definitions(input: &Syntax, vars: &[Name], assumptions: &[Syntax]) -> Syntax {
+    let equations = assumptions
+        .iter()
+        .filter_map(crate::claim::shape::comparison);
+    equations.fold(input.clone(), |input, (left, relation, value)| {
+        match left.node() {
+            Node::Variable(name)
+                if relation == Relation::Equal
+                    && !vars.contains(name)
+                    && !value.mentions(name)
+                    && vars.iter().any(|var| value.mentions(var)) =>
+            {
+                input.with(name, value)
+            }
+            _ => input,
+        }
+    })
 }

@@ -2,6 +2,8 @@
 
 #[cfg(test)]
 mod algebra_tests;
+#[cfg(test)]
+mod argument_tests;
 mod asymptotic;
 mod check_domain;
 mod check_steps;

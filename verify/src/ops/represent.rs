@@ -148,6 +148,11 @@ impl Operation for Represent {
                 "`value` must be one number, with no variables in it.".into(),
             ));
         }
+        if self.format == NumberFormat::Base
+            && (self.word_bits.is_some() || self.fraction_bits.is_some())
+        {
+            return Err(Refusal::Invalid("`word_bits` and `fraction_bits` are for the format `fixed`, which gives two's complement. Use it, or leave them out.".into()));
+        }
         match self.format {
             NumberFormat::Base => positional(value, self.base.unwrap_or(2), call, &setting),
             NumberFormat::Fixed => stored(value, self.fixed_layout()?, call, &setting),

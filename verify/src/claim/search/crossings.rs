@@ -149,7 +149,11 @@ impl Search<'_, '_, '_> {
                 .find(|root| (root.approx() - place).abs() <= 10.0 * slack);
         }
         if let Some(root) = &named {
-            self.judge(&moved(line.base, line.index, root.clone()), Origin::Special)?;
+            let origin = match watch.role {
+                Role::Sharp if watch.is_corner => Origin::Sharp,
+                _ => Origin::Special,
+            };
+            self.judge(&moved(line.base, line.index, root.clone()), origin)?;
         }
         let mut sizes = Vec::new();
         for at in [low, place, high].into_iter().filter_map(exactly) {

@@ -2,6 +2,7 @@
 //! between two cuts.
 
 use veracas_numeric::Rational;
+use veracas_parser::Syntax;
 
 use super::watch::{Role, Watches};
 use super::{Goal, Origin, Search, Step, scan};
@@ -106,6 +107,9 @@ impl Search<'_, '_, '_> {
                         Some(line.index),
                     )?;
                 }
+                if !watch.is_corner {
+                    self.on_the_cut(line, &watch.term)?;
+                }
             }
             match roots::at_levels(
                 &watch.term,
@@ -185,6 +189,23 @@ impl Search<'_, '_, '_> {
                     Some(line.index),
                 )?;
             }
+        }
+        Ok(())
+    }
+
+    /// A branch cut lies where its term is negative, which may be far from both axes.
+    fn on_the_cut(&mut self, line: &Line, term: &Syntax) -> Step {
+        let shifted = term.clone() + Syntax::integer(1);
+        for root in self
+            .solved(&shifted, line.base, line.index)?
+            .into_iter()
+            .take(2)
+        {
+            self.test(
+                &moved(line.base, line.index, root),
+                Origin::Sharp,
+                Some(line.index),
+            )?;
         }
         Ok(())
     }

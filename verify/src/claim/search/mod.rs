@@ -3,6 +3,7 @@
 mod coverage;
 mod crossings;
 mod descent;
+mod ends;
 mod integers;
 mod lines;
 mod random;
@@ -192,6 +193,8 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             self.descend_to_unseen(watches)?;
         }
         self.far_and_near()?;
+        self.irrational_points()?;
+        self.beyond_reach()?;
         self.integer_runs()
     }
 
@@ -284,6 +287,11 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
                 }
                 _ => {}
             }
+        }
+        // Across a step, a ball covers the values on both sides.
+        if origin == Origin::Sharp && finding == Finding::Overlaps && self.depth != Depth::Glance {
+            let problem = self.problem;
+            self.doubt(|| format!("it could not be judged at {}", problem.describe(point)));
         }
         let tally = &mut self.tally;
         match finding {

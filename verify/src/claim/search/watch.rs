@@ -303,6 +303,9 @@ impl Finder {
 
     fn node(&mut self, node: &Node) {
         match node {
+            Node::Power(base, exponent) if *base == Syntax::integer(0) => {
+                self.corner(exponent, Role::Sharp)
+            }
             Node::Power(base, exponent) if rational_of(exponent).is_none() => {
                 self.scale(base);
                 self.scale(exponent);
@@ -359,8 +362,10 @@ impl Finder {
             }
             _ => {
                 for arg in args {
-                    if matches!(function, F::Atan2 | F::Arg | F::Acot) {
-                        self.zero(arg, Role::Branch);
+                    match function {
+                        F::Atan2 | F::Acot if self.is_real => self.corner(arg, Role::Sharp),
+                        F::Atan2 | F::Arg | F::Acot => _ = self.zero(arg, Role::Branch),
+                        _ => {}
                     }
                     self.scale(arg);
                 }

@@ -146,6 +146,16 @@ impl Operation for Solve {
         let vars = &unknowns(&named, &stated, self.domain)?;
         let question = self.question(stated, vars, setting);
         call.judged_over(question.setting.field);
+        if let ([var], Domain::Real, Field::Complex) =
+            (&vars[..], question.domain, question.setting.field)
+        {
+            call.warn(
+                "real-variable",
+                format!(
+                    "Only real values of `{var}` were sought. For all, give `domain: complex`."
+                ),
+            );
+        }
         let problem = Problem {
             constraints: &conjuncts(&question.formula),
             vars,
