@@ -1,31 +1,15 @@
 //! Tests of `limit`, `series` and `sum`, of their checks, and of their use inside claims.
 
 use serde_json::{Value, json};
-use veracas_numeric::Budget;
 use veracas_parser::Side;
 
 use super::{CheckSteps, Evaluate, Limit, Series, Sum, VerifyEqual};
 use crate::answer::Answer;
 use crate::check::approach::{self, Approach, Endless};
 use crate::check::{self, Checked};
-use crate::operation::{Operation, perform};
 use crate::report::{NoDetails, Status};
 use crate::setting::Setting;
-use crate::testing::{read, with_setting};
-
-/// Each field of `expected` is that of the report.
-#[track_caller]
-fn check<O: Operation>(arguments: Value, expected: Value) {
-    let operation: O = serde_json::from_value(arguments).unwrap();
-    let report = serde_json::to_value(perform(&operation, &Budget::unhurried())).unwrap();
-    for (field, value) in expected.as_object().unwrap() {
-        assert_eq!(&report[field], value, "{report}");
-    }
-}
-
-fn solved(result: &str) -> Value {
-    json!({"status": "solved", "result": result})
-}
+use crate::testing::{check_report as check, read, solved, with_setting};
 
 fn sum(term: &str, from: &str, to: &str) -> Value {
     json!({"expr": term, "var": "k", "from": from, "to": to, "digits": 12})
@@ -311,13 +295,47 @@ fn limits_of_what_has_no_closed_form() {
     check::<Limit>(limit("sum(x/(x^2 + k^2), k, 1, x)", "oo"), solved("pi/4"));
     check::<Limit>(limit("integrate(t^t, t, 1, x)/(x - 1)", "1"), solved("1"));
     check::<Limit>(limit("(x^3/6 + O(x^5))/x^3", "0"), solved("1/6"));
+    check::<Limit>(limit("(x + O(x^3))/(x + O(x^2))", "0"), solved("1"));
+    check::<Limit>(limit("(1 + 1/x + O(1/x^2))^x", "oo"), solved("e"));
+    check::<Limit>(
+        limit("product(1 + k/x, k, 1, x)^(1/x)", "oo"),
+        solved("4*exp(-1)"),
+    );
     // The error term decides these.
     for (expr, to) in [
         ("(x + O(x^3) - x)/x^3", "0"),
         ("x*(sum(sqrt(k), k, 1, x)/x^(3/2) - 2/3)", "oo"),
+        ("1/(x*(sum(sqrt(k), k, 1, x)/x^(3/2) - 2/3))", "oo"),
+        ("O(x^2)/O(x)", "0"),
+        ("x/(1 + O(1))", "0"),
+        ("x*tan(O(1))", "0"),
+        ("O(1)*sign(x)", "0"),
+        ("sin(1/x) + O(1)", "0"),
+        ("diff(O(x^2), x)", "0"),
+        ("sum(O(1)*(-1)^k, k, 1, x)/x", "oo"),
+        // The last term has no value, and the last factor is 0.
+        ("sum(1/sqrt(x^2 - k^2), k, 1, x)", "oo"),
+        ("product(1 - k/x, k, 1, x)^(1/x)", "oo"),
     ] {
         check::<Limit>(limit(expr, to), json!({"status": "declined"}));
     }
+}
+
+#[test]
+fn a_point_where_an_inner_result_fails_may_count() {
+    let declined = json!({"status": "declined"});
+    // The term is 1, but 0 at k = 2.
+    check::<Sum>(
+        sum("limit((k - 2)*x/((k - 2)*x + 1), x, oo)", "0", "n"),
+        declined.clone(),
+    );
+    // It is 1, but 0 at every even n.
+    let expr = "limit(sin(pi*n/2)*y/(sin(pi*n/2)*y + 1), y, oo)";
+    check::<Limit>(json!({"expr": expr, "var": "n", "to": "oo"}), declined);
+    check::<Limit>(
+        json!({"expr": "limit(x*y/(x*y + 1), y, oo)", "var": "x", "to": "0"}),
+        solved("1"),
+    );
 }
 
 #[test]
@@ -334,6 +352,12 @@ fn order_terms_in_claims() {
     judged("x^x", "1 + O(x)", "refuted");
     judged("sqrt(x^2 + 1)", "x + O(1/x)", "supported");
     judged("sum(k, k, 1, n)", "n^2/2 + O(n)", "supported");
+    judged("x + x^2 + O(x^3)", "x + O(x^2)", "supported");
+    let declined = json!({"status": "declined"});
+    for (left, right) in [("O(x^2)", "O(x^3)"), ("1/x", "1/O(x)")] {
+        check::<VerifyEqual>(json!({"left": left, "right": right}), declined.clone());
+    }
+    check::<CheckSteps>(json!({"steps": ["sin(x) < x + O(x^3)"]}), declined);
     judged("series(exp(x), x, 0, 2)", "1 + x + x^2", "refuted");
     check::<CheckSteps>(
         json!({"steps": ["sin(x)/x", "(x - x^3/6 + O(x^5))/x", "1 - x^2/6 + O(x^5)"]}),
