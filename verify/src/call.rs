@@ -58,6 +58,10 @@ pub(crate) struct Shown {
 pub(crate) struct Call<'a> {
     pub options: &'a Options,
     pub budget: &'a Budget,
+    /// The sides of a claim that hold values in the place of what the caller wrote.
+    pub worked_out: Vec<Syntax>,
+    /// Some of those values were checked only numerically.
+    pub rests_on_estimates: bool,
     definitions: Option<&'a Definitions>,
     /// What the definitions that were used need in order to hold.
     conditions: Vec<String>,
@@ -77,6 +81,8 @@ impl<'a> Call<'a> {
         Self {
             options,
             budget,
+            worked_out: Vec::new(),
+            rests_on_estimates: false,
             definitions: None,
             conditions: Vec::new(),
             scope: Scope::default(),

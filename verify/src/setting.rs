@@ -2,7 +2,7 @@
 
 use veracas_engine::{Context, Stop};
 use veracas_numeric::{Budget, Exhausted, Field};
-use veracas_parser::{Constant, Node, NumberSet, Syntax};
+use veracas_parser::{Constant, Name, Node, NumberSet, Syntax};
 
 use crate::answer::Refusal;
 use crate::claim::shape::{is_scalar, truth};
@@ -101,6 +101,15 @@ impl<'a> Setting<'a> {
             }
         }
         setting
+    }
+
+    /// The same, with `value` in the place of a variable.
+    pub fn at(&self, name: &Name, value: &Syntax) -> Self {
+        let assumptions = self.assumptions.iter().map(|own| own.with(name, value));
+        Self {
+            assumptions: assumptions.collect(),
+            ..*self
+        }
     }
 
     pub fn over(&self, field: Field) -> Self {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use veracas_numeric::{Effort, Field, Tape};
-use veracas_parser::Side;
+use veracas_parser::Function::*;
+use veracas_parser::{Name, Side};
 
 use super::cuts::{critical, own_critical};
 use super::search::{Found, Search, need};
@@ -11,13 +12,52 @@ use super::span::Span;
 use super::{Divergence, Outcome};
 use crate::integrate::antiderivative;
 use crate::limit::Limit;
+use crate::simplify::complex_parts;
 use crate::{Expr, Kind, Stop};
 
 fn stretches(points: &[Expr]) -> impl Iterator<Item = Span> {
     points.windows(2).map(|ends| Span::new(&ends[0], &ends[1]))
 }
 
+/// Whether it has roots or inverse functions, whose antiderivative may hold on one stretch alone.
+fn has_branches(f: &Expr, x: &Name) -> bool {
+    f.any(|node| match node.kind() {
+        Kind::Pow(base, by) => by.as_integer().is_none() && base.contains(x),
+        Kind::Call(Sin | Cos | Tan | Cot | Sec | Csc | Sinh | Cosh | Tanh, _) => false,
+        Kind::Call(..) => node.contains(x),
+        _ => false,
+    })
+}
+
 impl Search<'_> {
+    fn breaks_at_an_end(&self, f: &Expr, span: &Span) -> Result<bool, Stop> {
+        for end in [&span.low, &span.high]
+            .into_iter()
+            .filter(|end| !end.has_infinity())
+        {
+            for u in critical(f, &self.x) {
+                if self.is_zero(&u.substitute(&self.x, end))? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// An expression that breaks wherever a logarithm of something that turns may cross its cut.
+    fn crossings(&self, primitive: &Expr) -> Expr {
+        let turns = |node: &Expr| {
+            node.as_exp()
+                .is_some_and(|u| u.has_i() && u.contains(&self.x))
+        };
+        let logarithms =
+            primitive.find_all(|node| node.argument_of(Log).is_some_and(|u| u.any(turns)));
+        let parts = logarithms
+            .iter()
+            .filter_map(|node| complex_parts(node.argument_of(Log)?, &self.context));
+        parts.map(|(_, im)| im.abs()).sum()
+    }
+
     /// For bounds whose order is not known: both must lie on one side of each break.
     pub fn in_either_order(&mut self, f: &Expr, span: &Span) -> Found {
         let x = self.x.clone();
@@ -55,12 +95,22 @@ impl Search<'_> {
         let mut ends = Vec::new();
         for stretch in stretches(&points) {
             let own = need!(self.resolved(f, &stretch)?).defined()?;
-            let primitive = match primitives.get(&own) {
+            let primitive = match primitives.get(&own).filter(|_| !has_branches(&own, &x)) {
                 Some(known) => known.clone(),
                 None => need!(antiderivative(&own, &x, &span.around(&x, &self.context))?),
             };
             self.note_divisors(&primitive);
-            for part in stretches(&need!(self.partition(&primitive, &stretch)?)) {
+            // A sum over roots does not show the pole that one of them puts at an end.
+            if primitive.any(|node| node.binder().is_some())
+                && self.breaks_at_an_end(&own, &stretch)?
+            {
+                return Ok(None);
+            }
+            let breaking = match f.has_i() {
+                true => &primitive + self.crossings(&primitive),
+                false => primitive.clone(),
+            };
+            for part in stretches(&need!(self.partition(&breaking, &stretch)?)) {
                 let local = self
                     .resolved(&primitive, &part)?
                     .unwrap_or_else(|| primitive.clone());
@@ -134,7 +184,10 @@ impl Search<'_> {
         for u in breaking.iter().flat_map(|node| own_critical(node, &x)) {
             is_regular = is_regular && !self.is_zero(&u.substitute(&x, at))?;
         }
-        match is_regular {
+        let is_on_cut = |u: &Expr| {
+            u.has_i() && u.contains(&x) && self.context.signs(&u.substitute(&x, at)).is_negative()
+        };
+        match is_regular && !f.any(|node| node.argument_of(Log).is_some_and(is_on_cut)) {
             true => Ok(Some(Limit::Value(direct))),
             false => self.limit(f, &x, at, side),
         }

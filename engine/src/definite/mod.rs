@@ -22,7 +22,7 @@ use std::collections::BTreeSet;
 use veracas_parser::{Name, Relation, Side};
 
 use crate::rational::{factor, linear};
-use crate::simplify::refine;
+use crate::simplify::{complex_parts, refine};
 use crate::{Context, Expr, Signs, Stop, simplify};
 use search::Search;
 use span::Span;
@@ -128,7 +128,7 @@ fn with_special_cases(
     for divisor in &search.divisors {
         let factored = Stop::attempt(factor(divisor, context))?.unwrap_or(divisor.clone());
         for base in factored.factors().iter().map(Expr::base) {
-            if !search.context.signs(base).is_nonzero()
+            if !is_never_zero(base, &search.context)
                 && !base.is_constant()
                 && !divisors.contains(base)
             {
@@ -188,6 +188,13 @@ fn with_special_cases(
         cuts: search.cuts,
         antiderivative: search.antiderivative,
     }))
+}
+
+fn is_never_zero(value: &Expr, context: &Context) -> bool {
+    let is_clear = |part: &Expr| context.signs(part).is_nonzero();
+    is_clear(value)
+        || (value.has_i()
+            && complex_parts(value, context).is_some_and(|(re, im)| is_clear(&re) || is_clear(&im)))
 }
 
 /// A parameter, and the value of it at which `divisor` is zero.

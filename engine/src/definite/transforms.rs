@@ -291,11 +291,14 @@ impl Search<'_> {
         );
         let rest = &varying / u;
         let v = need!(antiderivative(&rest, &x, &span.around(&x, &self.context))?);
+        // One formula for a stepwise function serves only a range in which it does not break.
+        for part in [u, &v] {
+            need!(
+                self.partition(part, span)?
+                    .filter(|points| points.len() == 2)
+            );
+        }
         let v = need!(self.resolved(&v, span)?);
-        need!(
-            self.partition(&(u * &v), span)?
-                .filter(|points| points.len() == 2)
-        );
         let mut total = Expr::zero();
         for (end, side, sign) in [(&span.high, Side::Left, 1), (&span.low, Side::Right, -1)] {
             match self.end_value(&(u * &v), end, side)? {

@@ -111,11 +111,22 @@ impl<'a> Search<'a> {
         if !is_meromorphic {
             return Err(unknown());
         }
-        let series = expansion(expr, self.var, self.to, Side::Right, 0, &self.context)?;
-        let is_periodic = expr.any(|part| matches!(part.kind(), Kind::Call(_, args) if args[0].contains(self.var) && (self.to.has_infinity() || args[0].substitute(self.var, self.to).is_undefined())));
+        let expand =
+            |part: &Expr| expansion(part, self.var, self.to, Side::Right, 0, &self.context);
+        // A pole in an exponent or an angle is an essential singularity.
+        for part in expr.find_all(|part| part.contains(self.var)) {
+            if let Some(inner) = part.as_exp().or(part.as_unary().map(|(_, angle)| angle))
+                && expand(inner)?
+                    .terms
+                    .iter()
+                    .any(|(power, _)| Expr::from(power).looks_negative())
+            {
+                return Err(unknown());
+            }
+        }
+        let series = expand(expr)?;
         self.conditions = series.conditions;
         match &series.terms[..] {
-            _ if is_periodic => Err(unknown()),
             [] => Ok(Limit::Value(Expr::zero())),
             [(exponent, value)] if exponent.is_zero() => Ok(Limit::Value(value.clone())),
             _ => Err(unknown()),

@@ -90,6 +90,10 @@ impl Scale<'_> {
 
     /// The power of two prepared expressions.
     pub(super) fn power(&mut self, base: &Expr, exponent: &Expr) -> Result<Expr, Stop> {
+        if exponent.as_integer().is_none() && self.is_below_cut(base)? {
+            let turn = self.power(&Expr::e(), &(-Expr::i() * Expr::pi() * exponent))?;
+            return Ok(self.power(&-base, exponent)? * turn);
+        }
         if !exponent.contains(&self.var) {
             return base.pow(exponent).defined();
         }
@@ -114,6 +118,19 @@ impl Scale<'_> {
             return Ok(re.exp() * self.turn(&im)?);
         }
         exponent.exp().defined()
+    }
+
+    /// Whether it comes to the negative axis from below, where logarithms and roots jump.
+    fn is_below_cut(&mut self, u: &Expr) -> Result<bool, Stop> {
+        if !u.has_i() || !u.contains(&self.var) {
+            return Ok(false);
+        }
+        let leading = Stop::attempt(self.constant(u))?;
+        if !leading.is_some_and(|leading| self.context.signs(&leading).is_negative()) {
+            return Ok(false);
+        }
+        let (_, im) = self.parts(u)?;
+        Ok(self.sign(&im)?.is_lt())
     }
 
     fn turn(&mut self, angle: &Expr) -> Result<Expr, Stop> {
@@ -201,6 +218,7 @@ impl Scale<'_> {
         let u = &args[0];
         let quarter = Expr::pi() / 2;
         Ok(match function {
+            Log if self.is_below_cut(u)? => (-u).log() - Expr::i() * Expr::pi(),
             // Stirling's formula is an exponential, whose logarithm has a series although it has none.
             Log => match u
                 .factors()

@@ -10,7 +10,7 @@ use veracas_parser::{Relation, Side};
 
 use super::Summer;
 use super::term::{Piece, Ratio, Wave, pieces};
-use crate::limit::{Limit, limit};
+use crate::limit::{Limit, limit, limit_with_conditions};
 use crate::rational::{fraction_in, linear};
 use crate::simplify::refine;
 use crate::{Expr, Kind, Stop, simplify};
@@ -58,6 +58,37 @@ impl Summer<'_> {
         Ok(match self.tends(expr)? {
             Some(Limit::Value(value)) => Some(value),
             _ => None,
+        })
+    }
+
+    /// Divergence rests on the leading part of the term, which a parameter may take away.
+    pub(super) fn assume_leading_term(&mut self, term: &Expr) -> Result<(), Stop> {
+        let parameters = term.symbols();
+        if parameters.len() < 2 {
+            return Ok(());
+        }
+        let sign = self.without_sign(term).0.sign();
+        let found =
+            limit_with_conditions(&sign, &self.k, &Expr::infinity(), Side::Both, &self.context);
+        for condition in Stop::attempt(found)?
+            .into_iter()
+            .flat_map(|(_, conditions)| conditions)
+        {
+            if condition.symbols().is_subset(&parameters) {
+                self.assume(condition);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it has a power whose base is negative for some values of the parameters.
+    pub(super) fn may_alternate(&self, term: &Expr) -> bool {
+        term.any(|part| match part.kind() {
+            Kind::Pow(base, by) if by.contains(&self.k) => {
+                base.symbols().iter().any(|name| *name != self.k)
+                    && !self.context.signs(base).is_nonnegative()
+            }
+            _ => false,
         })
     }
 
@@ -120,7 +151,8 @@ impl Summer<'_> {
     }
 
     fn by_ratio(&mut self, piece: &Piece, ratio: &Ratio) -> Result<Option<bool>, Stop> {
-        let Some((_, fraction)) = fraction_in(&piece.rational, &self.k, &self.context)? else {
+        let Some((kernels, fraction)) = fraction_in(&piece.rational, &self.k, &self.context)?
+        else {
             return Ok(None);
         };
         let context = &self.context;
@@ -157,7 +189,18 @@ impl Summer<'_> {
             self.assume(at_one.compare(Relation::NotEqual, 0));
         }
         let bound = Expr::from(if at_one.is_zero() { -1 } else { 0 });
-        Ok(self.order(&exponent, &bound)?.map(|order| order.is_lt()))
+        let verdict = self.order(&exponent, &bound)?.map(|order| order.is_lt());
+        // A lower degree below could undo convergence, and one above, divergence.
+        let deciding = match verdict {
+            Some(true) => fraction.denominator(),
+            _ => fraction.numerator(),
+        };
+        self.assume(
+            kernels
+                .expr(&deciding.leading_in(0))
+                .compare(Relation::NotEqual, 0),
+        );
+        Ok(verdict)
     }
 
     fn by_dirichlet(&mut self, amplitude: &Expr, wave: &Wave) -> Result<Option<bool>, Stop> {

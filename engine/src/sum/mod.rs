@@ -1,6 +1,7 @@
 //! Sums and products, finite and infinite.
 
 mod convergence;
+mod exceptions;
 mod finite;
 mod generating;
 mod gosper;
@@ -42,6 +43,7 @@ pub fn total(
     summer
         .context
         .assume_signs(&(-from + k), crate::Signs::NON_NEGATIVE);
+    let mut finite_term = None;
     let total = match (is_product, to.has_infinity()) {
         (true, true) => summer.infinite_product(term, from)?,
         (true, false) => Total::Value(summer.finite_product(term, from, to)?),
@@ -49,7 +51,7 @@ pub fn total(
             let term = term::standard(term, k, &summer.context)?;
             match is_infinite {
                 true => summer.series(&term, from)?,
-                false => Total::Value(summer.finite(&term, from, to)?),
+                false => Total::Value(summer.finite(finite_term.insert(term), from, to)?),
             }
         }
     };
@@ -60,6 +62,10 @@ pub fn total(
     let mut value = simplify(&value, &context)?;
     if !value.is_constant() && !is_too_big(&value) {
         value = std::cmp::min_by_key(factor(&value, &context)?, value, cost);
+    }
+    if let Some(term) = finite_term {
+        let exceptions = summer.exceptions(&term, &value)?;
+        summer.conditions.extend(exceptions);
     }
     Ok((Total::Value(value), summer.conditions))
 }
@@ -93,9 +99,12 @@ impl<'a> Summer<'a> {
                 Stop::attempt(self.infinite(term, from))?.map_or(Total::Converges, Total::Value)
             ),
             Some(false) => {
-                let sign = self
-                    .limit_value(&term.sign())?
-                    .filter(|sign| matches!(sign.as_i64(), Some(1 | -1)));
+                self.assume_leading_term(term)?;
+                let sign = match self.may_alternate(term) {
+                    true => None,
+                    false => self.limit_value(&term.sign())?,
+                };
+                let sign = sign.filter(|sign| matches!(sign.as_i64(), Some(1 | -1)));
                 Ok(Total::Diverges(sign.map(|sign| sign * Expr::infinity())))
             }
             None => Err(Stop::unsupported(

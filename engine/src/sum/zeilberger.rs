@@ -9,13 +9,13 @@ use super::gosper::{Telescoper, telescope};
 use super::term::{Piece, Ratio, shifted, split};
 use super::{Summer, not_found};
 use crate::ode::{self, Form, Problem};
-use crate::rational::cancel;
+use crate::rational::{cancel, factor, linear};
 use crate::sampling::seems_zero;
 use crate::zero::prove_zero;
 use crate::{Expr, Stop, simplify};
 
-/// The recurrence must be regular from some value of the bound below this.
-const LATEST_START: i64 = 6;
+/// The recurrence must be regular from this value of the bound on.
+const LATEST_START: i64 = 100;
 /// At how many values of the bound a closed form is compared with the sum written out.
 const TRIALS: i64 = 4;
 const HIGHEST_ORDER: i64 = 3;
@@ -168,6 +168,21 @@ impl Summer<'_> {
         Ok(values[0].clone())
     }
 
+    /// The value of `n`, at least 0, from which `step` has neither a zero nor a pole.
+    fn first_regular(&self, step: &Expr, n: &Name) -> Result<i64, Stop> {
+        let mut first = 0;
+        for part in factor(step, &self.context)?.factors() {
+            if let Some((slope, offset)) = linear(part.base(), n, &self.context)?
+                && let Some(root) = (-offset / slope).as_i64()
+            {
+                first = first.max(root.saturating_add(1));
+            }
+        }
+        (first <= LATEST_START)
+            .then_some(first)
+            .ok_or_else(not_found)
+    }
+
     /// The solution of `S(n + 1) = step*S(n) + source`, if the sum written out obeys that.
     fn solved(
         &self,
@@ -180,12 +195,7 @@ impl Summer<'_> {
         let step = cancel(step, &self.context)?;
         let at = |expr: &Expr, value: i64| expr.substitute(n, &value.into());
         let written = |value: i64| self.written(term, n, (from, to), value);
-        let is_singular =
-            |value: &i64| at(&step, *value).is_undefined() || at(&step, *value).is_zero();
-        let first = (0..LATEST_START)
-            .rev()
-            .find(is_singular)
-            .map_or(0, |value| value + 1);
+        let first = self.first_regular(&step, n)?;
         'starts: for start in first..first + 3 {
             let Some(initial) = Stop::attempt(written(start))? else {
                 continue;

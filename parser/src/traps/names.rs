@@ -185,7 +185,10 @@ fn joined(syntax: &Syntax, name: &str, names: &Names, suspects: &[Syntax]) -> Op
 
 fn unknown_function(call: &Syntax, name: &Name, args: &[Syntax], names: &Names) -> Option<Trap> {
     // These two are worked out where a claim is judged.
-    if matches!((&**name, args), ("series", [_, _, ..]) | ("O", [_])) {
+    if matches!(
+        (&**name, args),
+        ("series", [_, _, ..]) | ("O" | "O_cal", [_])
+    ) {
         return None;
     }
     let shown = excerpt(name);

@@ -22,6 +22,7 @@ const EFFORT: Effort = Effort {
 };
 const AGREEING_DIGITS: usize = 30;
 const FEWEST_POINTS: usize = 6;
+const MOST_LANDMARKS: usize = 14;
 
 /// Also gives conditions on the bounds, if the formula fails for short ranges or negative indices.
 pub(crate) fn partial_sums(
@@ -62,6 +63,20 @@ pub(crate) fn partial_sums(
     ))
 }
 
+/// Bounds next to the larger integers in a sum, where its formula is most likely to have an exception.
+fn landmarks(whole: &Syntax) -> Vec<i64> {
+    let mut found = Vec::new();
+    whole.walk(|part| {
+        if let Node::Number(number) = part.node()
+            && let (0, Ok(value @ 13..=200)) = (number.exponent, number.digits.parse::<i64>())
+            && found.len() < MOST_LANDMARKS
+        {
+            found.extend(value - 1..value + FEWEST_POINTS as i64);
+        }
+    });
+    found
+}
+
 fn term_by_term(
     whole: &Syntax,
     formula: &Syntax,
@@ -69,6 +84,7 @@ fn term_by_term(
     setting: &Setting,
 ) -> Result<Checked, Refusal> {
     let names = parameters([whole, formula], &[], setting);
+    let landmarks = landmarks(whole);
     let [whole, formula] = [whole, formula].map(with_examples);
     let guard = Tape::compile(&[all(setting.assumptions.clone())], &names, setting.budget)?;
     let tape = Tape::compile(&[whole - formula.clone(), formula], &names, setting.budget)?;
@@ -79,7 +95,12 @@ fn term_by_term(
         for place in (0..names.len()).filter(|place| bounds.contains(&names[*place])) {
             let own = sample[place].as_rational().cloned().unwrap_or_default();
             let near = (0..FEWEST_POINTS).map(|step| &own + Rational::from(step));
-            for bound in (-2..=12).chain([25, 40]).map(Rational::from).chain(near) {
+            for bound in (-2..=12)
+                .chain([25, 40])
+                .chain(landmarks.iter().copied())
+                .map(Rational::from)
+                .chain(near)
+            {
                 let mut point = sample.clone();
                 point[place] = bound.into();
                 let key: Vec<_> = point

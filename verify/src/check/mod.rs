@@ -32,7 +32,7 @@ pub(crate) use self::picture::picture;
 pub(crate) use self::rewrite::{congruent, enclosed};
 pub(crate) use self::stored::{digits_in_base, nearest_word};
 pub(crate) use self::translation::translation;
-pub(crate) use self::value::{holds, rewriting, same_value, verdict};
+pub(crate) use self::value::{estimated_counterexample, holds, rewriting, same_value, verdict};
 use crate::report::{Check, Level};
 
 /// The outcome of a check, which a `solved` report needs.

@@ -27,6 +27,15 @@ pub(crate) fn verdict(ruling: &Ruling) -> Checked {
     }
 }
 
+/// A counterexample is no more certain than the values of limits, sums and integrals in it.
+pub(crate) fn estimated_counterexample() -> Checked {
+    Checked::supported(
+        "a counterexample, with values that were checked numerically",
+        None,
+        None,
+    )
+}
+
 pub(super) fn passes(ruling: &Ruling, setting: &Setting) -> Result<Checked, Refusal> {
     Ok(match ruling {
         Ruling::Refuted(witness) => Checked::failed(format!(

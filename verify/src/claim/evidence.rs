@@ -43,6 +43,8 @@ pub(crate) fn obstacle(probe: &Probe) -> Option<&'static str> {
         Some("it has too many cases to try them all")
     } else if problem.trees().any(|tree| tree.any(steps_irregularly)) {
         Some("its steps are irregular, so it can fail between any two samples")
+    } else if !problem.variables.is_empty() && problem.formula.any(hides_a_corner) {
+        Some("an integrand has a corner or a step that the samples may not have passed")
     } else if has_windows && beats(problem) {
         Some("its periods may come into step only far out")
     } else if problem.field == Field::Complex && hides_among_complex(probe) {
@@ -153,6 +155,13 @@ fn is_corner(node: &Node) -> bool {
         node,
         Node::Piecewise(_) | Node::Call(F::Abs | F::Sign | F::Heaviside | F::Min | F::Max, _)
     )
+}
+
+fn hides_a_corner(node: &Node) -> bool {
+    let breaks = |inner: &Node| {
+        is_corner(inner) || matches!(inner, Node::Call(function, _) if is_stepwise(*function))
+    };
+    matches!(node, Node::Integral { body, bounds: Some(_), .. } if body.any(breaks))
 }
 
 /// A corner in a modulus or in a part of a complex value.

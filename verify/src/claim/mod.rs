@@ -9,6 +9,7 @@ mod line;
 pub(crate) mod logic;
 pub(crate) mod normal;
 pub(crate) mod point;
+mod primes;
 mod probe;
 mod problem;
 mod proof;

@@ -79,6 +79,8 @@ pub(crate) struct Problem<'a> {
     pub definitions: BTreeMap<Name, Syntax>,
     /// The unknown functions that have been replaced.
     pub functions: Vec<unknown::Definition>,
+    /// A bare `y'` may depend on `y` in a way that no assumption states, so no point is a counterexample.
+    pub has_hidden_ties: bool,
 }
 
 impl<'a> Problem<'a> {
@@ -103,8 +105,9 @@ impl<'a> Problem<'a> {
             variables: Vec::new(),
             definitions: BTreeMap::new(),
             functions: Vec::new(),
+            has_hidden_ties: false,
         };
-        unknown::define_functions(&mut problem);
+        unknown::define_functions(&mut problem)?;
         problem.put_in_definitions(&kinds)?;
 
         let mut names = BTreeSet::new();
@@ -275,10 +278,15 @@ pub(crate) fn counting(syntax: &Syntax) -> Vec<Syntax> {
             && !to.any(|node| *node == Node::Constant(Constant::Infinity))
         {
             found.extend(names.into_iter().map(|name| whole(Syntax::variable(name))));
-            found.push(
-                to.clone()
-                    .compare(Relation::GreaterEqual, from.clone() - Syntax::integer(1)),
-            );
+            // A sum from 0 to `n` is not meant for `n = -1`, as one to `n - 1` is for `n = 0`.
+            let is_plain =
+                *from == Syntax::integer(0) && !to.any(|node| matches!(node, Node::Negate(_)));
+            let least = if is_plain {
+                from.clone()
+            } else {
+                from.clone() - Syntax::integer(1)
+            };
+            found.push(to.clone().compare(Relation::GreaterEqual, least));
         }
     });
     found

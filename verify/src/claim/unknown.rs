@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use veracas_engine::{Context, Expr, nth_derivative};
-use veracas_numeric::{Budget, Field};
+use veracas_numeric::{Budget, Exhausted, Field};
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
+use super::primes;
 use super::problem::{Kind, Problem, Variable};
 use super::shape::{comparison, rewrite};
 
@@ -101,9 +102,9 @@ fn has_unknown(syntax: &Syntax) -> bool {
 }
 
 /// Uses each assumption `f(x) = ...` as a definition, and reads a bare `y'` as a variable.
-pub(crate) fn define_functions(problem: &mut Problem) {
+pub(crate) fn define_functions(problem: &mut Problem) -> Result<(), Exhausted> {
     if !problem.trees().any(has_unknown) {
-        return;
+        return Ok(());
     }
     let budget = problem.budget;
     while let Some((place, definition)) = problem
@@ -116,13 +117,15 @@ pub(crate) fn define_functions(problem: &mut Problem) {
         problem.change_trees(|tree| definition.apply(tree, budget));
         problem.functions.push(definition);
     }
+    let orders = primes::highest_orders(problem.trees());
     problem.change_trees(primes_as_variables);
+    primes::tie(problem, &orders)
 }
 
 pub(crate) fn primes_as_variables(tree: &Syntax) -> Syntax {
     rewrite(tree, &mut |part| match part.node() {
         Node::Unknown { name, primes, args } if args.is_empty() => {
-            Syntax::variable(format!("{name}{}", "'".repeat(*primes as usize)))
+            Syntax::variable(primes::primed(name, *primes))
         }
         _ => part,
     })
@@ -130,7 +133,7 @@ pub(crate) fn primes_as_variables(tree: &Syntax) -> Syntax {
 
 /// Whether the assumptions say something of an unknown function, which an example might not meet.
 pub(crate) fn is_constrained(problem: &Problem) -> bool {
-    problem.assumptions.iter().any(has_unknown)
+    problem.has_hidden_ties || problem.assumptions.iter().any(has_unknown)
 }
 
 /// The problem with a family of functions for each unknown one, and their coefficients as variables.

@@ -282,7 +282,13 @@ impl Comparison {
                     setting,
                 )
             })?
-            .flatten();
+            .flatten()
+            // An edit of a value that was worked out would not be found in the caller's text.
+            .filter(|found| match found.side {
+                Some("left") => !call.worked_out.contains(&self.left),
+                Some(_) => !call.worked_out.contains(&self.right),
+                None => true,
+            });
         if let Some(region) = &details.holds_when {
             judgement.summary += &format!("; it holds when {region}");
         }

@@ -30,6 +30,10 @@ pub(crate) struct Grounds {
     pub conditions: Vec<Syntax>,
     /// What a replaced sum implied of its bounds.
     pub understood: Vec<Syntax>,
+    /// A limit or an infinite sum that was not found.
+    pub unknown: Option<String>,
+    /// A clause on how the terms before an order term are wrong.
+    pub mismatch: Option<String>,
     is_estimated: bool,
     digits: Option<usize>,
 }
@@ -47,6 +51,10 @@ impl Grounds {
                 self.conditions.push(condition);
             }
         }
+    }
+
+    pub fn is_estimated(&self) -> bool {
+        self.is_estimated
     }
 
     /// A value that is known only to some digits.
@@ -79,7 +87,7 @@ impl Grounds {
         call: &Call,
     ) {
         self.weaken(ruling);
-        if !self.conditions.is_empty() {
+        if !self.conditions.is_empty() && !matches!(ruling, Ruling::Refuted(_)) {
             *summary += &format!(", for {}", listed(&self.conditions, call));
             conditions.extend(self.conditions.iter().cloned());
         }
@@ -93,6 +101,14 @@ impl Grounds {
     }
 
     pub fn under(&self, mut judgement: Judgement, call: &Call) -> Judgement {
+        match (&mut judgement.ruling, &self.unknown, &self.mismatch) {
+            (Ruling::Undecided(why), Some(name), _) => {
+                *why = format!("no closed form was found for `{name}`");
+                judgement.summary = format!("Undecided: {why}");
+            }
+            (Ruling::Refuted(_), _, Some(how)) => judgement.summary = format!("Not equal: {how}"),
+            _ => {}
+        }
         if !self.facts.is_empty() {
             self.add_to(
                 &mut judgement.ruling,
@@ -109,6 +125,9 @@ impl Grounds {
     pub fn under_steps(&self, derivation: &mut Derivation, is_changed: &[bool], call: &Call) {
         if self.facts.is_empty() {
             return;
+        }
+        if let (Ruling::Refuted(_), Some(how)) = (&derivation.ruling, &self.mismatch) {
+            derivation.summary += &format!("; {how}");
         }
         for (step, pair) in derivation.steps.iter_mut().zip(is_changed.windows(2)) {
             if pair.contains(&true) {

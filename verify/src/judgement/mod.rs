@@ -107,6 +107,9 @@ pub(crate) fn answer<D>(ruling: &Ruling, summary: String, details: D, call: &Cal
             open("a side has no value at any point that was tried"),
             details,
         ),
+        Ruling::Refuted(_) if call.rests_on_estimates => {
+            Answer::checked(check::estimated_counterexample(), details)
+        }
         decided => Answer::checked(check::verdict(decided), details),
     };
     let assumed = call.assumed();

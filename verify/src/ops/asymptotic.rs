@@ -35,8 +35,19 @@ pub(super) fn order_term(node: &Node) -> Option<&Syntax> {
             name,
             primes: 0,
             args,
-        } if &**name == "O" && args.len() == 1 => args.first(),
+        } if matches!(&**name, "O" | "O_cal") && args.len() == 1 => args.first(),
         _ => None,
+    }
+}
+
+/// Taken for an unknown function, `o(x)` would refute what is true.
+pub(super) fn refuse_little_o(syntax: &Syntax, setting: &Setting) -> Result<(), Refusal> {
+    let has_term = |tree: &Syntax| {
+        tree.any(|node| matches!(node, Node::Unknown { name, primes: 0, args } if &**name == "o" && args.len() == 1))
+    };
+    match has_term(syntax) && !setting.assumptions.iter().any(has_term) {
+        true => Err(Refusal::Declined("A term `o(...)` cannot be judged. Write `O(...)` with the next power, or state a limit.".into())),
+        false => Ok(()),
     }
 }
 
@@ -49,6 +60,7 @@ pub(super) fn near<T>(
     call: &mut Call,
     mut work: impl FnMut(Replaced, &mut Call) -> Result<(T, Vec<Syntax>), Refusal>,
 ) -> Result<T, Refusal> {
+    refuse_little_o(body, setting)?;
     let mut estimator = Estimator {
         approach,
         order,

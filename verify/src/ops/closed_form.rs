@@ -98,6 +98,12 @@ pub(super) fn within(
     call: &mut Call,
 ) -> Result<Replaced, Refusal> {
     let done = carry_out(body, &setting.assuming(inside), call)?;
+    if done.is_changed() && infinite_sign(&done.syntax).is_some() {
+        return Err(Refusal::Declined(format!(
+            "`{}` is infinite there, so it has no values to work with.",
+            brief(body)
+        )));
+    }
     // Where the formula for a derivative fails it has no value, but a limit or a sum has another.
     let is_derivative = !body.any(|node| {
         matches!(

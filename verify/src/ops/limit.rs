@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::Expr;
 use veracas_engine::limit::{self, limit_with_conditions};
-use veracas_parser::{Function, Name, Node, Side, Syntax};
+use veracas_parser::{Constant, Function, Name, Node, Side, Syntax};
 
 use super::asymptotic::near;
 use super::closed_form::{ClosedForm, Replaced, conditions_of, require_number};
@@ -152,6 +152,9 @@ fn needs_integers(body: &Syntax, var: &Name) -> bool {
         Node::Call(Function::Fibonacci | Function::Lucas | Function::Factorial2, args) => {
             args[0].mentions(var)
         }
+        Node::Call(Function::Sin | Function::Cos | Function::Tan | Function::Mod, args) => args[0].any(
+            |inner| matches!(inner, Node::Call(Function::Factorial, own) if own[0].mentions(var)),
+        ),
         Node::Iterated { from, to, .. } => from.mentions(var) || to.mentions(var),
         _ => false,
     })
@@ -197,6 +200,13 @@ pub(super) fn checked_limit(
     )
 }
 
+/// The body along a line through the point at an angle that no power brings back to the real axis.
+fn turned(body: &Syntax, approach: &Approach) -> Syntax {
+    let direction = Syntax::integer(3) + Syntax::integer(4) * Node::Constant(Constant::I).into();
+    let step = Syntax::variable(approach.var.clone()) - approach.to.clone();
+    body.with(&approach.var, &(approach.to.clone() + direction * step))
+}
+
 fn limit_of(
     inner: Replaced,
     approach: &Approach,
@@ -231,6 +241,17 @@ fn limit_of(
             let mut checked = tends(&shown.syntax, sides[0])?;
             for side in &sides[1..] {
                 checked = checked.and(tends(&shown.syntax, *side)?);
+            }
+            if context.is_complex(var) && side == Side::Both && !point.has_infinity() {
+                let aslant = turned(body, approach);
+                let along = approach.on_side(Side::Right);
+                checked = checked.and(approach::tends_to(
+                    &aslant,
+                    &shown.syntax,
+                    &along,
+                    &conditions,
+                    &setting,
+                )?);
             }
             (Some(shown), checked, None)
         }

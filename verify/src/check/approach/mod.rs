@@ -12,7 +12,7 @@ use veracas_parser::{Constant, Function, Name, Node, Side, Syntax};
 
 pub(crate) use self::limit::{oscillates, tends_to};
 pub(crate) use self::series::remainder_is;
-pub(crate) use self::sum::{Endless, adds_up_to, diverges};
+pub(crate) use self::sum::{Endless, adds_up_to, diverges, keeps_sign};
 pub(crate) use self::tail::enclose_sum;
 use super::Checked;
 use super::solve::samples::{parameter_points, parameters};

@@ -338,6 +338,32 @@ pub(crate) fn diverges(
     })
 }
 
+/// No far term has the other sign.
+pub(crate) fn keeps_sign(
+    series: &Endless,
+    sign: i32,
+    conditions: &[Syntax],
+    setting: &Setting,
+) -> Result<Checked, Refusal> {
+    made(|| {
+        let (approach, (addend, setting)) = (series.approach(), series.addend(setting));
+        let path = Path::new(&[addend], &approach, conditions, &setting)?;
+        path.judge(
+            "the sign of far terms",
+            "the far terms have the other sign",
+            |sample| {
+                for [_, depth] in DEPTHS {
+                    if let Some(terms) = run(&path, sample, depth, 6)? {
+                        let is_other = |term: &ComplexBall| term.re.sign() == Some(0.cmp(&sign));
+                        return Ok(Some((!terms.iter().any(is_other), 0.0)));
+                    }
+                }
+                Ok(None)
+            },
+        )
+    })
+}
+
 /// A product has a factor 0, or its logarithms add up to minus infinity.
 fn falls_to_zero(
     series: &Endless,

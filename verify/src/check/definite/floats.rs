@@ -21,6 +21,8 @@ const REACH: f64 = 6.1;
 const BALL_REACH: f64 = 3.4;
 /// Beyond this, an overflow is put down to a term that has died away.
 const FAR: f64 = 20.0;
+/// The weights of a tail overflow a little past this.
+const FARTHEST: f64 = 1e150;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Estimate {
@@ -145,8 +147,21 @@ impl<'a> Integrand<'a> {
                 (false, _) => self.tail(ends[1], -1.0, has_waves)?,
             });
         }
+        for (end, inwards) in [(low, 1.0), (high, -1.0)] {
+            if end == 0.0 {
+                total.error += self.out_of_reach(inwards / FARTHEST);
+            } else if end.is_infinite() && !has_waves {
+                total.error += self.out_of_reach(-inwards * FARTHEST);
+            }
+        }
         total.value *= (to - from).signum();
         (total.value.is_finite() && !from.is_nan() && !to.is_nan()).then_some(total)
+    }
+
+    /// About how much lies past `x`. It counts where the integrand is `1/x` but for a power of `log(x)`.
+    fn out_of_reach(&mut self, x: f64) -> f64 {
+        let share = self.at(x).map(|value| (value * x * x.abs().ln()).abs());
+        share.filter(|share| share.is_finite()).unwrap_or(0.0)
     }
 
     fn tail(&mut self, start: f64, direction: f64, has_waves: bool) -> Option<Estimate> {

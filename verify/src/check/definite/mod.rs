@@ -3,6 +3,7 @@
 
 mod floats;
 mod fundamental;
+mod poles;
 
 use veracas_numeric::{Effort, Field, Outcome, Tape, Value};
 use veracas_parser::Function::*;
@@ -10,7 +11,9 @@ use veracas_parser::{Constant, Name, Node, Relation, Side, Syntax};
 
 use self::floats::{Estimate, Integrand, Part};
 use self::fundamental::{follows, is_approached};
+pub(crate) use self::poles::pole_inside;
 use super::Checked;
+use super::approach::with_examples;
 use super::solve::samples::{parameter_points, parameters};
 use crate::answer::Refusal;
 use crate::claim::shape::comparison;
@@ -289,12 +292,22 @@ pub(crate) fn value(
     antiderivative: Option<&Syntax>,
     setting: &Setting,
 ) -> Result<Checked, Refusal> {
+    let is_unknown = |node: &Node| matches!(node, Node::Unknown { args, .. } if args.len() == 1);
+    if integral.body.any(is_unknown) {
+        let example = Integral {
+            body: with_examples(&integral.body),
+            ..integral.clone()
+        };
+        let checked = value(&example, &with_examples(answer), cuts, None, setting)?;
+        return Ok(checked.by("with an example for each unknown function"));
+    }
     let is_proved = match antiderivative {
         Some(primitive) => follows(integral, primitive, answer, setting)?,
         None => false,
     };
-    // A real value may be written with `i`.
-    let setting = &if mentions_complex(answer) {
+    // A real value may be written with `i`, or with logarithms of roots that are not all positive.
+    let has_roots = answer.any(|node| matches!(node, Node::RootSum { .. }));
+    let setting = &if mentions_complex(answer) || has_roots {
         setting.over(Field::Complex)
     } else {
         setting.clone()

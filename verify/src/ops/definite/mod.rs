@@ -1,6 +1,7 @@
 //! Definite integrals: a checked closed form, divergence, or certified digits.
 
 mod nested;
+mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use veracas_numeric::{Field, Value};
 use veracas_parser::{Constant, Node, Syntax};
 
 use self::nested::{Flattened, exchanged};
+pub(super) use self::regions::by_regions;
 use super::closed_form::ClosedForm;
 use super::operations::is_indefinite;
 use crate::answer::{Answer, Refusal};
@@ -151,10 +153,25 @@ pub(super) fn closed_integral(
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Option<ClosedForm>, Refusal> {
+    Ok(match coverage(integral, setting, call)? {
+        Coverage::Whole(found) => Some(found),
+        Coverage::Only(_) | Coverage::Nothing => None,
+    })
+}
+
+/// For which values of the parameters an integral was found.
+enum Coverage {
+    Whole(ClosedForm),
+    /// Those that meet these conditions.
+    Only(Vec<Syntax>),
+    Nothing,
+}
+
+fn coverage(integral: &Integral, setting: &Setting, call: &mut Call) -> Result<Coverage, Refusal> {
     let done = match checked_integral(integral, setting, call) {
         Ok(Some(done)) if done.checked.passed() && done.field == setting.field => done,
         Err(refusal @ (Refusal::Exhausted(_) | Refusal::Internal(_))) => return Err(refusal),
-        _ => return Ok(None),
+        _ => return Ok(Coverage::Nothing),
     };
     let cases = done.special_cases.iter();
     let elsewhere: Vec<Syntax> = cases
@@ -169,7 +186,7 @@ pub(super) fn closed_integral(
         .ruling
         .holds()
     {
-        return Ok(None);
+        return Ok(Coverage::Only(done.conditions));
     }
     let value = match done.value {
         Some(general) if !elsewhere.is_empty() => {
@@ -179,7 +196,7 @@ pub(super) fn closed_integral(
         }
         value => value,
     };
-    Ok(Some(ClosedForm {
+    Ok(Coverage::Whole(ClosedForm {
         value,
         checked: done.checked,
         conditions: Vec::new(),
@@ -343,7 +360,20 @@ pub(super) fn answer(
         }
         flat => flat?,
     };
-    match evaluated(&flat, setting, call)? {
+    let done = evaluated(&flat, setting, call)?;
+    if done.as_ref().is_none_or(|done| !done.checked.passed())
+        && flat.integral.to_syntax().variables().is_empty()
+        && let Some((checked, place)) = check::definite::pole_inside(&flat.integral, setting)?
+    {
+        let details = IntegrateDetails {
+            converges: Some(false),
+            ..IntegrateDetails::default()
+        };
+        let checked = flat.checks.iter().cloned().fold(checked, Checked::and);
+        return Ok(Answer::checked(checked, details)
+            .summary(format!("The integral diverges at a pole near {place:.6}.")));
+    }
+    match done {
         Some(done) => reported(done, setting, call),
         None => numeric(&flat, setting, call),
     }

@@ -1,13 +1,15 @@
 //! Getting a claim ready for the judge, which knows no limits, series, infinite sums or order terms.
 
+mod edges;
 mod estimates;
 mod order_terms;
+mod primes;
 
 use veracas_parser::{Link, Member, Node, Relation, Syntax};
 
-use super::asymptotic::order_term;
+use super::asymptotic::{order_term, refuse_little_o};
 use super::closed_form::{ClosedForm, closed_form, is_infinite};
-use super::definite::is_definite;
+use super::definite::{by_regions, integral_of, is_definite};
 use super::series::is_series;
 use crate::answer::Refusal;
 use crate::call::Call;
@@ -28,12 +30,48 @@ pub(super) fn settle<'s>(
     setting: &Setting,
     call: &mut Call,
 ) -> Result<Grounds, Refusal> {
+    let mut parts: Vec<&mut Syntax> = parts.into_iter().collect();
+    parts
+        .iter()
+        .try_for_each(|part| refuse_little_o(part, setting))?;
+    primes::give_arguments(&mut parts, setting);
+    let written: Vec<Syntax> = parts.iter().map(|part| (**part).clone()).collect();
+    let mut grounds = replace(&mut parts, setting, call)?;
+    for (old, new) in written.iter().zip(&parts) {
+        note_changes(old, new, call);
+        new.walk(|part| {
+            if is_infinite(part.node()) {
+                grounds.unknown.get_or_insert_with(|| brief(part));
+            }
+        });
+    }
+    call.rests_on_estimates = grounds.is_estimated();
+    Ok(grounds)
+}
+
+/// Notes each side that is no longer as the caller wrote it.
+fn note_changes(old: &Syntax, new: &Syntax, call: &mut Call) {
+    if old == new {
+        return;
+    }
+    call.worked_out.push(new.clone());
+    if old.is_formula() {
+        for (old, new) in old.children().into_iter().zip(new.children()) {
+            note_changes(old, new, call);
+        }
+    }
+}
+
+fn replace(
+    parts: &mut [&mut Syntax],
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<Grounds, Refusal> {
     let mut settler = Settler {
         grounds: Grounds::default(),
         known: Vec::new(),
     };
-    let mut parts: Vec<&mut Syntax> = parts.into_iter().collect();
-    for part in &mut parts {
+    for part in parts.iter_mut() {
         **part = settler.visit(part, setting, call)?;
     }
     let mut grounds = settler.grounds;
@@ -55,7 +93,7 @@ pub(super) fn settle<'s>(
             .zip(members)
             .for_each(|(part, member)| **part = member);
     }
-    for part in &mut parts {
+    for part in parts {
         if let Node::Chain(_, links) = part.node() {
             let is_equality = links
                 .iter()
@@ -105,20 +143,15 @@ impl Settler {
             Err(Refusal::Declined(_) | Refusal::Invalid(_)) => None,
             found => found?.filter(|found| found.checked.passed() && found.conditions.is_empty()),
         };
-        let (
-            Some(ClosedForm {
-                value: Some(shown),
-                checked,
-                ..
-            }),
-            Node::Iterated { from, to, .. },
-        ) = (found, sum.node())
+        let Some(ClosedForm {
+            value: Some(shown),
+            checked,
+            ..
+        }) = found
         else {
             return Ok(sum.clone());
         };
-        self.grounds
-            .understood
-            .extend(super::sum::sensible_bounds(from, to));
+        self.grounds.understood.extend(crate::claim::counting(sum));
         self.grounds
             .facts
             .push(format!("`{}` is {}", brief(sum), brief(&shown.syntax)));
@@ -152,10 +185,18 @@ impl Settler {
         if let Some((_, value)) = self.known.iter().find(|(own, _)| own == syntax) {
             return Ok(value.clone());
         }
-        let found = match closed_form(syntax, setting, call) {
-            Err(Refusal::Declined(_)) if !is_series(syntax.node()) => None,
-            found => found?.filter(|found| found.checked.passed()),
+        let found = match integral_of(syntax) {
+            Some(integral) => by_regions(&integral, setting, call),
+            None => closed_form(syntax, setting, call),
         };
+        let found = match found {
+            Err(Refusal::Declined(_)) if !is_series(syntax.node()) => None,
+            Ok(Some(found)) if is_infinite(syntax.node()) => {
+                Some(edges::with_edges(syntax, found, setting, call)?)
+            }
+            found => found?,
+        };
+        let found = found.filter(|found| found.checked.passed());
         if found.is_none() && is_series(syntax.node()) {
             return Err(Refusal::Declined(format!(
                 "The terms of `{}` could not be checked.",

@@ -10,6 +10,7 @@ use veracas_parser::{Constant, Function, Name, Node, Side, Syntax};
 
 use crate::answer::Refusal;
 use crate::call::Call;
+use crate::check::same_value;
 use crate::claim::shape::{fresh_variable, rewrite};
 use crate::judgement::Grounds;
 use crate::ops::asymptotic::order_term;
@@ -179,6 +180,14 @@ pub(super) fn fill(
         let claimed = head(&expansion, &order, &place.var, setting)?;
         if errors.iter().any(|error| claimed.mentions(error)) {
             return Err(unreadable());
+        }
+        if grounds.mismatch.is_none() && !same_value(&known, &claimed, setting)?.passed() {
+            grounds.mismatch = Some(format!(
+                "the series of `{}` begins {}, and not {}",
+                brief(&exact),
+                brief(&known),
+                brief(&claimed)
+            ));
         }
         members[index] = claimed + (exact - known);
         let fact = format!(

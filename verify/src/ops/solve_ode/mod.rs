@@ -1,13 +1,14 @@
 //! `solve_ode`: differential equations and recurrences, with each solution substituted back.
 
 mod question;
+mod stretch;
 #[cfg(test)]
 mod tests;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use veracas_engine::Expr;
 use veracas_engine::ode::{self, Form, Problem, Solution, Solved};
+use veracas_engine::{Expr, Stop};
 use veracas_parser::{Name, Node, Relation, Syntax};
 
 use super::Assignment;
@@ -150,6 +151,10 @@ fn written(
         Form::Implicit(integral, level) => Offered::Implicit(show(integral)?, show(level)?),
     };
     let mut assumed = generic.to_vec();
+    if let Form::Explicit(values) = &solution.form {
+        assumed
+            .extend(Stop::attempt(stretch::between_jumps(question, values))?.unwrap_or_default());
+    }
     let mut checked = question.residual(&offered, &assumed)?;
     if !checked.passed() && !solution.region.is_empty() {
         assumed.extend(solution.region.iter().map(Expr::to_syntax));
@@ -249,6 +254,13 @@ fn no_solution(
     generic: &[Syntax],
     call: &Call,
 ) -> Result<Answer<SolveOdeDetails>, Refusal> {
+    let order: usize = question.orders.iter().sum();
+    // `a(n + 2) = 2*a(n + 1)` leaves `a(0)` free if it is meant from `n = 0` on.
+    if question.is_recurrence && question.conditions.len() > order {
+        return Err(Refusal::Declined(format!(
+            "The recurrence has order {order}, and no one formula meets all the values given. If it is meant to hold only after the first terms, leave those out."
+        )));
+    }
     let Written {
         offered,
         checked,
@@ -260,7 +272,10 @@ fn no_solution(
         ));
     };
     let values: Syntax = Node::List(values.clone()).into();
-    let checked = question.unmet(&offered, &assumed)?.and(checked);
+    let checked = match question.unmet(&offered, &assumed) {
+        Err(Refusal::Declined(why)) => Checked::failed(why),
+        unmet => unmet?.and(checked),
+    };
     if !checked.passed() || !question.is_complete(&offered, &general.constants, &assumed)? {
         return Err(Refusal::Declined(format!(
             "No choice of the constants in the general solution, {}, was found to meet the conditions. Check them, and whether one is at a singular point.",

@@ -49,6 +49,12 @@ pub(super) fn infinite(
             (Some(shown), checked, None)
         }
         Total::Diverges(end) => {
+            let end = match end.as_ref().and_then(Expr::infinite_sign) {
+                Some(sign) if !approach::keeps_sign(&series, sign, &assumed, setting)?.passed() => {
+                    None
+                }
+                _ => end,
+            };
             let end = end.map(|end| call.show(&end.to_syntax())).transpose()?;
             let remark = end
                 .as_ref()

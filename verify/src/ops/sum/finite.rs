@@ -1,5 +1,6 @@
 //! Sums and products with finitely many terms.
 
+use veracas_engine::simplify::refine;
 use veracas_engine::sum::Total;
 use veracas_engine::{Expr, Stop, simplify};
 use veracas_numeric::Field;
@@ -10,7 +11,7 @@ use crate::answer::Refusal;
 use crate::call::Call;
 use crate::check;
 use crate::claim::shape::{self, fresh_variable};
-use crate::ops::closed_form::{ClosedForm, conditions_of};
+use crate::ops::closed_form::{ClosedForm, conditions_of, holds_throughout};
 use crate::setting::{Setting, mentions_complex};
 
 /// Up to this many terms are written out; more only if they add up to a number, or have no formula.
@@ -66,7 +67,7 @@ pub(super) fn counted(
     }
     let value = match short {
         Some(value) => simplify(&value, &context)?,
-        None => written()?,
+        None => refine(&written()?, &context),
     };
     let value = call.show(&value.to_syntax())?;
     let checked = check::same_value(&whole, &value.syntax, setting)?.by("term by term");
@@ -84,7 +85,7 @@ pub(super) fn symbolic(
     setting: &Setting,
     call: &mut Call,
 ) -> Result<ClosedForm, Refusal> {
-    let (Total::Value(value), _) = engine_total(term, range, setting)? else {
+    let (Total::Value(value), exceptions) = engine_total(term, range, setting)? else {
         return Err(Refusal::Declined("No closed form was found.".into()));
     };
     let value = call.show(&value.to_syntax())?;
@@ -93,7 +94,22 @@ pub(super) fn symbolic(
     } else {
         setting.clone()
     };
-    let (checked, assumed) = check::partial_sums(&range.over(term), &value.syntax, setting)?;
+    let whole = range.over(term);
+    // Exceptions among the first bounds read best as a least bound, which the check finds by itself.
+    let is_of_bounds = |own: &Syntax| own.variables().is_subset(&range.to.variables());
+    let (of_bounds, others): (Vec<_>, Vec<_>) = exceptions.iter().cloned().partition(is_of_bounds);
+    let check =
+        |given: &[Syntax]| check::partial_sums(&whole, &value.syntax, &setting.assuming(given));
+    let (checked, mut assumed) = match check(&others)? {
+        (checked, _) if !checked.passed() && !of_bounds.is_empty() => check(&exceptions)?,
+        done => done,
+    };
+    let beyond = setting.assuming(&assumed);
+    for exception in exceptions {
+        if !holds_throughout(std::slice::from_ref(&exception), &beyond)? {
+            assumed.push(exception);
+        }
+    }
     let conditions = conditions_of(Some(&value.syntax), assumed, range.var, setting)?;
     Ok(ClosedForm {
         value: Some(value),

@@ -239,7 +239,7 @@ pub(super) fn certified_sum(
 }
 
 /// What goes without saying of finite bounds: their variables are integers, and they do not cross.
-pub(super) fn sensible_bounds(from: &Syntax, to: &Syntax) -> Vec<Syntax> {
+fn sensible_bounds(from: &Syntax, to: &Syntax) -> Vec<Syntax> {
     let names = from.variables().into_iter().chain(to.variables());
     let mut facts: Vec<Syntax> = names.map(|name| whole(Syntax::variable(name))).collect();
     if !facts.is_empty() && infinite_sign(to).is_none() {
@@ -290,9 +290,13 @@ fn attempt(
     ];
     // Under the upper bound an inner check has few points, so it is assumed only where it is needed.
     let inner = match within(term, var, &inside, Negligible::Nothing, &setting, call) {
-        Err(Refusal::Declined(_) | Refusal::Invalid(_)) if !high.has_infinity() => {
+        Err(refusal @ (Refusal::Declined(_) | Refusal::Invalid(_))) if !high.has_infinity() => {
             inside.push(k.compare(Relation::LessEqual, to.clone()));
-            within(term, var, &inside, Negligible::Nothing, &setting, call)?
+            let inner = within(term, var, &inside, Negligible::Nothing, &setting, call)?;
+            if inner.checked.as_ref().is_some_and(|own| !own.passed()) {
+                return Err(refusal);
+            }
+            inner
         }
         inner => inner?,
     };

@@ -1,0 +1,139 @@
+//! The points that a closed form leaves out, at which the limit or the series may have another value.
+
+use veracas_engine::rational::linear;
+use veracas_engine::{Expr, Stop};
+use veracas_parser::{Name, Node, Relation, Syntax};
+
+use crate::answer::Refusal;
+use crate::call::Call;
+use crate::check::approach::infinite_sign;
+use crate::check::same_value;
+use crate::claim::shape::{all, any, comparison, truth};
+use crate::ops::closed_form::{ClosedForm, closed_form};
+use crate::setting::Setting;
+
+const MOST_EDGES: usize = 6;
+
+/// A value of a parameter at which one of the conditions just fails.
+struct Edge {
+    condition: usize,
+    name: Name,
+    value: Syntax,
+    /// The condition fails nowhere else.
+    is_only: bool,
+}
+
+/// `found`, with a piece for each edge of its conditions at which `operation` has another finite value.
+pub(super) fn with_edges(
+    operation: &Syntax,
+    mut found: ClosedForm,
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<ClosedForm, Refusal> {
+    let finite = |found: &ClosedForm| {
+        let value = found.value.as_ref().map(|shown| shown.syntax.clone());
+        value.filter(|value| infinite_sign(value).is_none() && found.checked.passed())
+    };
+    let Some(general) = finite(&found) else {
+        return Ok(found);
+    };
+    let mut pieces = Vec::new();
+    for Edge {
+        condition,
+        name,
+        value,
+        is_only,
+    } in edges(&found.conditions, setting)?
+    {
+        let there = setting.at(&name, &value);
+        let special =
+            there.extra(|there| closed_form(&operation.with(&name, &value), there, call))?;
+        let Some((own, special)) = special
+            .flatten()
+            .and_then(|special| Some((finite(&special)?, special)))
+        else {
+            continue;
+        };
+        let is_covered = there
+            .assuming(&special.conditions)
+            .extra(|there| same_value(&own, &general.with(&name, &value), there))?;
+        if is_covered.is_some_and(|same| same.passed()) {
+            continue;
+        }
+        let is_whole = is_only && special.conditions.is_empty();
+        let point = Syntax::variable(name).compare(Relation::Equal, value);
+        let when = all([vec![point], special.conditions].concat());
+        found.conditions[condition] = match is_whole {
+            true => truth(true),
+            false => any(vec![found.conditions[condition].clone(), when.clone()]),
+        };
+        found.checked = found.checked.and(special.checked);
+        pieces.push((own, when));
+    }
+    if !pieces.is_empty() {
+        pieces.push((general, truth(true)));
+        found.value = Some(call.show(&Node::Piecewise(pieces).into())?);
+        found
+            .conditions
+            .retain(|condition| *condition != truth(true));
+    }
+    Ok(found)
+}
+
+/// The roots of linear conditions, and the simplest roots of others, that the assumptions allow.
+fn edges(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Edge>, Stop> {
+    let (context, mut found) = (setting.context()?, Vec::new());
+    let mut simple: Vec<Expr> = [0, 1, -1].map(Expr::from).into();
+    simple.extend([1, -1, 2].map(|count| Expr::pi() * count));
+    for (condition, formula) in conditions.iter().enumerate() {
+        let Some((
+            left,
+            relation @ (Relation::NotEqual | Relation::Less | Relation::Greater),
+            right,
+        )) = comparison(formula)
+        else {
+            continue;
+        };
+        let Some(gap) =
+            Stop::attempt(Expr::from_syntax(&(left.clone() - right.clone()), &context))?
+        else {
+            continue;
+        };
+        for name in gap.symbols() {
+            let line = linear(&gap, &name, &context)?.filter(|(slope, _)| slope.is_constant());
+            let is_root = |value: &&Expr| gap.substitute(&name, value).is_zero();
+            let roots = match &line {
+                Some((slope, offset)) => vec![-offset / slope],
+                None => simple.iter().filter(is_root).cloned().collect(),
+            };
+            for value in roots.iter().map(Expr::to_syntax) {
+                if is_allowed(&setting.at(&name, &value), setting)? {
+                    let is_only = line.is_some() && relation == Relation::NotEqual;
+                    found.push(Edge {
+                        condition,
+                        name: name.clone(),
+                        value,
+                        is_only,
+                    });
+                }
+            }
+            if line.is_some() {
+                break;
+            }
+        }
+    }
+    found.truncate(MOST_EDGES);
+    Ok(found)
+}
+
+/// Whether no assumption plainly fails `there`.
+fn is_allowed(there: &Setting, setting: &Setting) -> Result<bool, Stop> {
+    let context = setting.context()?;
+    for assumption in &there.assumptions {
+        let read = Stop::attempt(Expr::from_syntax(assumption, &context))?;
+        if read.is_none_or(|own| context.decide(&own) == Some(false)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
