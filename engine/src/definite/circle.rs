@@ -1,11 +1,11 @@
-//! Means over a circle: rational functions of the cosine, Bessel's integrals and a logarithm.
+//! Means over a circle: rational functions of the cosine, Bessel's and elliptic integrals, and a logarithm.
 
 use veracas_parser::Function::*;
 use veracas_parser::Name;
 
 use super::search::{Found, Search, need};
 use super::span::Span;
-use crate::rational::{apart, linear};
+use crate::rational::{apart, coefficients, factor, linear};
 use crate::rewrite::angles::CIRCULAR;
 use crate::{Expr, distribute, nth_derivative};
 
@@ -29,11 +29,38 @@ impl Search<'_> {
         let rest = (1 - Expr::from(&c).pow(2)).sqrt();
         let g = plain.replace_all(&[(own, (&c).into()), (other, rest)]);
         need!((!g.contains(&self.x)).then_some(()));
-        let mean = match self.attempt(|search| search.special_mean(&g, &c))? {
-            Some(mean) => mean,
-            None => need!(self.rational_mean(&g, &c)?),
+        for method in [Self::special_mean, Self::elliptic_mean, Self::rational_mean] {
+            if let Some(mean) = self.attempt(|search| method(search, &g, &c))? {
+                return Ok(Some(mean * length));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Of the root of `a + b*c^2`, or of its reciprocal: the arc of an ellipse, the swing of a pendulum.
+    fn elliptic_mean(&mut self, g: &Expr, c: &Name) -> Found {
+        let (scale, varying) = g.split_factors(c);
+        let (base, power) = varying.as_power();
+        let kind = match power.as_ratio() {
+            Some((1, 2)) => EllipticE,
+            Some((-1, 2)) => EllipticK,
+            _ => return Ok(None),
         };
-        Ok(Some(mean * length))
+        let [a, odd, b] = &need!(coefficients(&base, c, &self.context)?)[..] else {
+            return Ok(None);
+        };
+        let ends = [a.clone(), distribute(&(a + b), &self.context)?];
+        need!((odd.is_zero() && ends.iter().all(|end| self.require(end))).then_some(()));
+        let [mut low, mut high] = ends;
+        if self
+            .context
+            .signs(&factor(b, &self.context)?)
+            .is_nonpositive()
+        {
+            std::mem::swap(&mut low, &mut high);
+        }
+        let complete = (1 - low / &high).apply(kind);
+        Ok(Some(scale * high.pow(power) * complete * 2 / Expr::pi()))
     }
 
     fn special_mean(&mut self, g: &Expr, c: &Name) -> Found {
@@ -86,7 +113,7 @@ impl Search<'_> {
     fn reciprocal_mean(&mut self, a: &Expr, b: &Expr, power: i64) -> Found {
         let sign = need!(self.required_sign(a));
         for end in [a - b, a + b] {
-            let end = crate::rational::factor(&(end * sign), &self.context)?;
+            let end = factor(&(end * sign), &self.context)?;
             need!(self.require(&end).then_some(()));
         }
         let t = Name::from("#a");

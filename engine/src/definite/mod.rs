@@ -11,6 +11,7 @@ mod dirichlet;
 mod fundamental;
 mod line;
 mod mellin;
+mod periods;
 mod search;
 mod span;
 mod steps;

@@ -260,7 +260,10 @@ impl<'a> Search<'a> {
         }
         let value = match span {
             _ if *span == Span::half_line() => match self.attempt(|search| search.mellin(f))? {
-                None => self.hyperbolic_wave(f)?,
+                None => match self.attempt(|search| search.damped_bessel(f))? {
+                    None => self.hyperbolic_wave(f)?,
+                    value => value,
+                },
                 value => value,
             },
             _ if *span == Span::line() => self.gaussian(f)?,

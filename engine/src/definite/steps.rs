@@ -1,13 +1,14 @@
 //! An integrand with `floor(x)` between whole bounds, as the sum of its integrals over each step.
 
 use veracas_parser::Function::{Ceiling, Floor, Heaviside, Mod, Round, Sign, Trunc};
-use veracas_parser::Name;
+use veracas_parser::{Name, Side};
 
 use super::search::{Found, Search, need};
 use super::span::Span;
 use super::{Outcome, definite};
+use crate::limit::{Limit, limit};
 use crate::sum::{Total, total};
-use crate::{Expr, Kind, Signs};
+use crate::{Expr, Kind, Signs, Stop};
 
 /// Whether it has jumps, which its derivative does not show.
 pub(super) fn has_step(f: &Expr, x: &Name) -> bool {
@@ -21,6 +22,18 @@ pub(super) fn has_step(f: &Expr, x: &Name) -> bool {
 }
 
 impl Search<'_> {
+    /// Integrals over whole steps may add up although the integrand swings within each for ever.
+    /// `inside` is its value in step `k`. A parameter is left to the sum's own conditions.
+    pub fn dies_away(&self, inside: &Expr, k: &Name) -> Result<bool, Stop> {
+        let mut context = self.context.clone();
+        context.assume_integer(&k.into());
+        let found = Stop::attempt(limit(inside, k, &Expr::infinity(), Side::Both, &context))?;
+        Ok(match found {
+            Some(found) => found == Limit::Value(Expr::zero()),
+            None => inside.symbols().len() > 1,
+        })
+    }
+
     pub fn by_unit_steps(&mut self, f: &Expr, span: &Span) -> Found {
         let (var, k) = (self.var(), Name::from("#k"));
         let is_whole = |end: &Expr| self.context.is_integer(end);
@@ -36,6 +49,8 @@ impl Search<'_> {
             (Expr::call(Mod, [var.clone(), Expr::one()]), &var - &index),
         ]);
         need!((!has_step(&piece, &self.x)).then_some(()));
+        let inside = piece.substitute(&self.x, &Span::new(&index, &(&index + 1)).inside());
+        need!((!is_endless || self.dies_away(&inside, &k)?).then_some(()));
         let mut context = self
             .context
             .with_signs(&(&index - &span.low), Signs::NON_NEGATIVE);

@@ -22,7 +22,7 @@ const MOST_TERMS: usize = 6;
 impl Search<'_> {
     pub fn transformed(&mut self, f: &Expr, span: &Span) -> Found {
         type Method<'a> = fn(&mut Search<'a>, &Expr, &Span) -> Found;
-        let methods: [Method; 10] = [
+        let methods: [Method; 11] = [
             Self::by_unit_steps,
             Self::on_the_line,
             Self::in_halves,
@@ -33,9 +33,10 @@ impl Search<'_> {
             Self::moved,
             Self::termwise,
             Self::by_parts,
+            Self::by_periods,
         ];
-        // The last two need antiderivatives.
-        for method in &methods[..if self.is_hasty { 8 } else { 10 }] {
+        // The last three need antiderivatives.
+        for method in &methods[..if self.is_hasty { 8 } else { 11 }] {
             let found = self.attempt(|search| method(search, f, span))?;
             if let Some(value) = found.filter(|value| !value.is_undefined()) {
                 return Ok(Some(value));

@@ -113,6 +113,10 @@ impl Integrator<'_> {
         let [c, b, a] = &need!(self.coefficients(base, x)?)[..] else {
             return Ok(None);
         };
+        // The root of a square is linear on each side of its zero, and on one the new variable is constant.
+        if self.expanded(&(b.pow(2) - a * c * 4))?.is_zero() {
+            return Ok(None);
+        }
         let (t, symbol) = self.fresh(Signs::REAL);
         let (value, root, back) = if !self.leans_negative(a) {
             let slope = self.any_root(a, 2)?;

@@ -14,6 +14,7 @@ mod linear;
 mod nonlinear;
 mod petkovsek;
 mod recurrence;
+mod scaled;
 mod solver;
 mod system;
 mod transforms;
@@ -62,6 +63,8 @@ pub struct Solved {
     pub unfitted: Option<Solution>,
     /// What is taken for granted of the parameters.
     pub generic: Vec<Expr>,
+    /// Of a recurrence that divides its argument: the solutions hold where this is an integer.
+    pub depth: Option<Expr>,
 }
 
 impl Problem<'_> {
@@ -137,6 +140,9 @@ impl System {
 }
 
 pub fn solve(problem: &Problem, context: &Context) -> Result<Solved, Stop> {
+    if let Some(base) = scaled::base_of(problem) {
+        return scaled::solve_scaled(problem, &base, context);
+    }
     let mut solver = Solver::new(problem, context);
     let system = System::read(problem, &mut solver)?;
     solver.aim(problem, &system)?;
@@ -167,6 +173,7 @@ pub fn solve(problem: &Problem, context: &Context) -> Result<Solved, Stop> {
         solutions: found.into_iter().map(named).collect(),
         unfitted: unfitted.map(|form| named((form, Vec::new()))),
         generic: solver.generic(),
+        depth: None,
     })
 }
 

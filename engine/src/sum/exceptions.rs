@@ -19,11 +19,12 @@ impl Summer<'_> {
                 Some(wave) => self.resonance(&piece, &wave)?.into_iter().collect(),
                 None => self.divisors(&piece)?,
             };
-            for divisor in divisors {
+            let turn = self.turn(&piece)?;
+            for divisor in divisors.into_iter().filter(|own| !divides_by(total, own)) {
+                let divisor = turn.clone().filter(|_| divisor.has_i()).unwrap_or(divisor);
                 let condition = divisor.compare(Relation::NotEqual, 0);
                 if !divisor.is_constant()
                     && !self.context.signs(&divisor).is_nonzero()
-                    && !divides_by(total, &divisor)
                     && !found.contains(&condition)
                 {
                     found.push(condition);
@@ -45,6 +46,14 @@ impl Summer<'_> {
             .iter()
             .filter(|part| !part.contains(&self.k));
         Ok(fixed.map(|part| part.base().clone()).collect())
+    }
+
+    /// For a term that turns by one angle at each step: what is zero where it stands still.
+    fn turn(&self, piece: &Piece) -> Result<Option<Expr>, Stop> {
+        let ratio = Ratio::of(&piece.rest, &self.k, &self.context)?.filter(Ratio::is_geometric);
+        let angle = ratio.and_then(|ratio| Some(ratio.scale.as_exp()? / Expr::i()));
+        let angle = angle.filter(|angle| !angle.has_i() && !piece.rational.has_i());
+        Ok(angle.map(|angle| (angle / 2).sin()))
     }
 
     /// What is zero where a wave times a geometric factor stands still from one term to the next.

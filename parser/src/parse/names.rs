@@ -156,7 +156,7 @@ impl Parser<'_> {
             || name.len() > 1
                 && matches!(self.previous(), Some(token) if !matches!(token.kind, Kind::Letter(_)))
             || is_function_letter(name)
-            || matches!(&**name, "O" | "o")
+            || matches!(&**name, "O" | "O_cal" | "o")
             || self.usage.applied.contains(name);
         is_customary && !self.usage.variables.contains(name) && self.scope.constant(name).is_none()
     }

@@ -102,9 +102,14 @@ pub(super) fn tie(problem: &mut Problem, orders: &Orders) -> Result<(), Exhauste
             problem.budget.poll()?;
         }
         let own = jets(&gap, orders);
-        let Some(room) = own.iter().map(|(name, order)| orders[name] - order).max() else {
+        let Some(own_order) = top(&gap) else {
             continue;
         };
+        let room = own
+            .iter()
+            .map(|(name, _)| orders[name].saturating_sub(own_order))
+            .max()
+            .unwrap_or(0);
         // `y = 3` may speak of one point.
         let is_value = var.is_none() && gap.variables().len() == 1;
         if room == 0 || (is_value && own[0].1 == 0) {
@@ -112,7 +117,7 @@ pub(super) fn tie(problem: &mut Problem, orders: &Orders) -> Result<(), Exhauste
         }
         let is_given = |(name, order): &(Name, u32)| {
             let next = primed(name, order + 1);
-            !gap.mentions(&next) && given.iter().any(|(known, _)| *known == next)
+            *order == own_order && given.iter().any(|(known, _)| *known == next)
         };
         let derived = match is_value || room > HIGHEST_ORDER || own.iter().any(is_given) {
             true => None,

@@ -114,7 +114,11 @@ impl Derivation {
         if let Some((step, number)) = place(&|step| !step.ruling.holds()) {
             return format!(
                 "No step is refuted, but step {number} of {count} is open: {}",
-                clause(step.summary.trim_start_matches("Undecided: "))
+                clause(
+                    step.summary
+                        .trim_start_matches("Undecided: ")
+                        .trim_start_matches("It does not hold: ")
+                )
             );
         }
         let holding = match count {

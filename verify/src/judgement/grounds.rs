@@ -9,6 +9,7 @@ use crate::check::Checked;
 use crate::claim::Ruling;
 use crate::report::Level;
 use crate::setting::Setting;
+use crate::text::clause;
 
 /// A summary names at most this many of them.
 const MOST_NAMED: usize = 2;
@@ -127,7 +128,15 @@ impl Grounds {
             return;
         }
         if let (Ruling::Refuted(_), Some(how)) = (&derivation.ruling, &self.mismatch) {
-            derivation.summary += &format!("; {how}");
+            // An order term has no value at the point of a counterexample.
+            let mut broken = derivation.steps.iter_mut().filter(|step| step.is_refuted());
+            match (broken.next(), broken.next()) {
+                (Some(step), None) if derivation.summary.contains(&clause(&step.summary)) => {
+                    derivation.summary = derivation.summary.replace(&clause(&step.summary), how);
+                    step.summary = format!("Not equal: {how}");
+                }
+                _ => derivation.summary += &format!("; {how}"),
+            }
         }
         for (step, pair) in derivation.steps.iter_mut().zip(is_changed.windows(2)) {
             if pair.contains(&true) {

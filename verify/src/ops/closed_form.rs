@@ -2,7 +2,7 @@
 
 use veracas_parser::{Name, Node, Syntax};
 
-use super::definite::{closed_integral, integral_of};
+use super::definite::{by_regions, integral_of};
 use super::exceptions::{Negligible, is_exception};
 use super::limit::checked_limit;
 use super::operations::carry_out;
@@ -151,7 +151,7 @@ pub(super) fn closed_form(
     call: &mut Call,
 ) -> Result<Option<ClosedForm>, Refusal> {
     if let Some(integral) = integral_of(syntax) {
-        return closed_integral(&integral, setting, call);
+        return by_regions(&integral, setting, call);
     }
     match syntax.node() {
         node @ Node::Unknown { args, .. } if is_series(node) => {

@@ -8,6 +8,7 @@ use veracas_numeric::literal::rational_of;
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use super::entries::{Rewritten, entries, fit, map_entries};
+use super::open_integrals::at_bounds;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, variable, variable_or_only};
 use crate::check::{self, Checked};
@@ -186,6 +187,7 @@ pub(super) fn check_derivative(
         .fold(body.clone(), |body, (var, order)| {
             Node::Derivative { body, var, order }.into()
         });
+    let written = at_bounds(&written, setting.field).unwrap_or(written);
     let checked = check::same_value(&written, &shown.syntax, setting)?
         .by("against automatic differentiation");
     let mut needed = Domain::of(body, setting)?;

@@ -177,7 +177,17 @@ pub(super) fn with_arrays(expr: &Syntax, values: &Values, call: &Call) -> Result
 
 /// Puts the values into limits and sums first, since a general formula may fail at them.
 fn with_binders_fixed(expr: &Syntax, values: &Values) -> Syntax {
-    let is_binder = |node: &Node| matches!(node, Node::Limit { .. } | Node::Iterated { .. });
+    let is_binder = |node: &Node| {
+        matches!(
+            node,
+            Node::Limit { .. }
+                | Node::Iterated { .. }
+                | Node::Integral {
+                    bounds: Some(_),
+                    ..
+                }
+        )
+    };
     let is_plain = |value: &Syntax| value.variables().is_empty();
     match expr.node() {
         node if is_binder(node) && values.values().all(is_plain) => expr.substitute(values),

@@ -12,6 +12,8 @@ mod differentiate;
 mod entries;
 mod error_terms;
 mod evaluate;
+#[cfg(test)]
+mod exceptional_tests;
 mod exceptions;
 mod export;
 mod ideal;
@@ -21,6 +23,7 @@ mod limit;
 mod limit_tests;
 mod matrix;
 mod number_theory;
+mod open_integrals;
 mod operations;
 mod parse;
 mod plot;

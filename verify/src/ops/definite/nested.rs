@@ -4,14 +4,14 @@ use veracas_engine::integrate::antiderivative;
 use veracas_engine::{Expr, Signs, derivative};
 use veracas_parser::{Function, Node, Relation, Syntax};
 
-use super::{Evaluated, checked_integral, integral_of, is_definite};
+use super::{Evaluated, by_regions, checked_integral, integral_of, is_definite};
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::check::Checked;
 use crate::check::definite::Integral;
 use crate::domain::Domain;
-use crate::ops::closed_form::{carried_out, holds_throughout};
-use crate::ops::exceptions::Negligible;
+use crate::ops::closed_form::{ClosedForm, carried_out, holds_throughout};
+use crate::ops::exceptions::{Negligible, is_exception};
 use crate::setting::Setting;
 use crate::text::brief;
 
@@ -239,6 +239,18 @@ impl Flattened {
                 field,
                 ..
             }) if field == setting.field => {
+                let cuts_the_range =
+                    |own: &Syntax| own.mentions(&self.integral.var) && !is_exception(own);
+                if conditions.iter().any(cuts_the_range)
+                    && let Some(ClosedForm {
+                        value: Some(pieces),
+                        checked,
+                        ..
+                    }) = by_regions(&inner, setting, call)?
+                {
+                    self.checks.push(checked);
+                    return Ok(pieces.syntax);
+                }
                 self.checks.push(checked);
                 self.conditions.extend(conditions);
                 Ok(shown.syntax)

@@ -19,11 +19,11 @@ struct Edge {
     condition: usize,
     name: Name,
     value: Syntax,
-    /// The condition fails nowhere else.
+    /// The sides of the condition are equal nowhere else.
     is_only: bool,
 }
 
-/// `found`, with a piece for each edge of its conditions at which `operation` has another finite value.
+/// `found`, widened to each edge of its conditions at which `operation` has a finite value.
 pub(super) fn with_edges(
     operation: &Syntax,
     mut found: ClosedForm,
@@ -57,27 +57,39 @@ pub(super) fn with_edges(
         let is_covered = there
             .assuming(&special.conditions)
             .extra(|there| same_value(&own, &general.with(&name, &value), there))?;
-        if is_covered.is_some_and(|same| same.passed()) {
-            continue;
-        }
-        let is_whole = is_only && special.conditions.is_empty();
         let point = Syntax::variable(name).compare(Relation::Equal, value);
+        let is_whole = is_only && special.conditions.is_empty();
         let when = all([vec![point], special.conditions].concat());
-        found.conditions[condition] = match is_whole {
-            true => truth(true),
-            false => any(vec![found.conditions[condition].clone(), when.clone()]),
+        let old = &found.conditions[condition];
+        found.conditions[condition] = match closure(old).filter(|_| is_whole) {
+            Some(wider) => wider,
+            None => any(vec![old.clone(), when.clone()]),
         };
         found.checked = found.checked.and(special.checked);
-        pieces.push((own, when));
+        if !is_covered.is_some_and(|same| same.passed()) {
+            pieces.push((own, when));
+        }
     }
+    found
+        .conditions
+        .retain(|condition| *condition != truth(true));
     if !pieces.is_empty() {
         pieces.push((general, truth(true)));
         found.value = Some(call.show(&Node::Piecewise(pieces).into())?);
-        found
-            .conditions
-            .retain(|condition| *condition != truth(true));
     }
     Ok(found)
+}
+
+/// The condition, or else that its sides are equal.
+fn closure(condition: &Syntax) -> Option<Syntax> {
+    let (left, relation, right) = comparison(condition)?;
+    let weak = match relation {
+        Relation::NotEqual => return Some(truth(true)),
+        Relation::Less => Relation::LessEqual,
+        Relation::Greater => Relation::GreaterEqual,
+        _ => return None,
+    };
+    Some(left.clone().compare(weak, right.clone()))
 }
 
 /// The roots of linear conditions, and the simplest roots of others, that the assumptions allow.
@@ -86,11 +98,8 @@ fn edges(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Edge>, Stop> {
     let mut simple: Vec<Expr> = [0, 1, -1].map(Expr::from).into();
     simple.extend([1, -1, 2].map(|count| Expr::pi() * count));
     for (condition, formula) in conditions.iter().enumerate() {
-        let Some((
-            left,
-            relation @ (Relation::NotEqual | Relation::Less | Relation::Greater),
-            right,
-        )) = comparison(formula)
+        let Some((left, Relation::NotEqual | Relation::Less | Relation::Greater, right)) =
+            comparison(formula)
         else {
             continue;
         };
@@ -108,7 +117,7 @@ fn edges(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Edge>, Stop> {
             };
             for value in roots.iter().map(Expr::to_syntax) {
                 if is_allowed(&setting.at(&name, &value), setting)? {
-                    let is_only = line.is_some() && relation == Relation::NotEqual;
+                    let is_only = line.is_some();
                     found.push(Edge {
                         condition,
                         name: name.clone(),

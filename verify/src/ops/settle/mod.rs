@@ -9,7 +9,8 @@ use veracas_parser::{Link, Member, Node, Relation, Syntax};
 
 use super::asymptotic::{order_term, refuse_little_o};
 use super::closed_form::{ClosedForm, closed_form, is_infinite};
-use super::definite::{by_regions, integral_of, is_definite};
+use super::definite::is_definite;
+use super::open_integrals::{at_bounds, spelled_like};
 use super::series::is_series;
 use crate::answer::Refusal;
 use crate::call::Call;
@@ -176,7 +177,8 @@ impl Settler {
             if syntax.binder().is_some() || matches!(syntax.node(), Node::Piecewise(_)) {
                 return Ok(syntax.clone());
             }
-            return syntax.try_map(|part| self.visit(part, setting, call));
+            let inner = syntax.try_map(|part| self.visit(part, setting, call))?;
+            return Ok(at_bounds(&inner, setting.field).unwrap_or(inner));
         }
         let syntax = &unfold(syntax, call.budget)?;
         if !is_settled(syntax.node()) {
@@ -185,11 +187,7 @@ impl Settler {
         if let Some((_, value)) = self.known.iter().find(|(own, _)| own == syntax) {
             return Ok(value.clone());
         }
-        let found = match integral_of(syntax) {
-            Some(integral) => by_regions(&integral, setting, call),
-            None => closed_form(syntax, setting, call),
-        };
-        let found = match found {
+        let found = match closed_form(syntax, setting, call) {
             Err(Refusal::Declined(_)) if !is_series(syntax.node()) => None,
             Ok(Some(found)) if is_infinite(syntax.node()) => {
                 Some(edges::with_edges(syntax, found, setting, call)?)
@@ -203,7 +201,10 @@ impl Settler {
                 brief(syntax)
             )));
         }
-        let mut value = syntax.clone();
+        let mut open = self.known.iter().filter(|(own, value)| own == value);
+        let mut value = open
+            .find_map(|(own, _)| spelled_like(syntax, own))
+            .unwrap_or_else(|| syntax.clone());
         if let Some(ClosedForm {
             value: Some(shown),
             checked,

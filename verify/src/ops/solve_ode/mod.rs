@@ -16,7 +16,7 @@ use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, variable};
 use crate::check::Checked;
 use crate::check::ode::{Offered, Question};
-use crate::claim::shape::{all, any};
+use crate::claim::shape::{all, any, whole};
 use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
@@ -101,7 +101,7 @@ impl Operation for SolveOde {
         let named = self.unknowns.iter().flat_map(|text| text.split(','));
         let named =
             named.map(|text| variable("unknowns", text.split('(').next().unwrap_or(text).trim()));
-        let question = question::question(
+        let mut question = question::question(
             equations.items(),
             initial.items(),
             named.collect::<Result<_, _>>()?,
@@ -125,7 +125,12 @@ impl Operation for SolveOde {
             conditions: &residuals(&question.conditions)?,
             is_recurrence: question.is_recurrence,
         };
-        answer(&question, &ode::solve(&problem, &context)?, call)
+        let solved = ode::solve(&problem, &context)?;
+        // The order of a recurrence that divides its argument does not show in shifts.
+        if let (Some(_), [only]) = (&solved.depth, &solved.solutions[..]) {
+            question.orders = vec![only.constants.len()];
+        }
+        answer(&question, &solved, call)
     }
 }
 
@@ -228,8 +233,16 @@ fn answer(
     needs
         .iter_mut()
         .for_each(|own| own.retain(|condition| !shared.contains(condition)));
+    let on_powers = solved
+        .depth
+        .as_ref()
+        .map(|depth| call.print(&whole(depth.to_syntax())));
+    shared.extend(on_powers.filter(|condition| !shared.contains(condition)));
     if needs.iter().any(|own| !own.is_empty()) {
         details.valid_when = needs;
+    }
+    if !is_general && question.is_recurrence && question.unknowns.len() > 1 {
+        return Err(Refusal::Declined("The matrix of the system is singular, so no one formula gives both the first terms and the later ones. Take its power with `matrix`.".into()));
     }
     if !is_general {
         checks.push(Checked::failed(

@@ -158,6 +158,7 @@ fn offered(value: &str, initial: &[&str]) -> Status {
             solutions: vec![solution],
             unfitted: None,
             generic: Vec::new(),
+            depth: None,
         };
         answer(&question.unwrap(), &solved, &call)
             .unwrap()
