@@ -44,14 +44,10 @@ impl Search<'_> {
         Ok(false)
     }
 
-    /// An expression that breaks wherever a logarithm of something that turns may cross its cut.
+    /// An expression that breaks wherever a complex logarithm may cross its cut.
     fn crossings(&self, primitive: &Expr) -> Expr {
-        let turns = |node: &Expr| {
-            node.as_exp()
-                .is_some_and(|u| u.has_i() && u.contains(&self.x))
-        };
-        let logarithms =
-            primitive.find_all(|node| node.argument_of(Log).is_some_and(|u| u.any(turns)));
+        let turns = |u: &Expr| u.has_i() && u.contains(&self.x);
+        let logarithms = primitive.find_all(|node| node.argument_of(Log).is_some_and(turns));
         let parts = logarithms
             .iter()
             .filter_map(|node| complex_parts(node.argument_of(Log)?, &self.context));

@@ -220,7 +220,12 @@ impl<'a> Search<'a> {
                     if known.is_none() {
                         known = self.attempt(|search| search.indirectly(f, span))?;
                     }
-                    if known.as_ref().is_none_or(is_exotic) {
+                    let is_incomplete =
+                        value.any(|node| matches!(node.kind(), Kind::Call(Function::EllipticF, _)));
+                    if known
+                        .as_ref()
+                        .is_none_or(|own| is_exotic(own) && !is_incomplete)
+                    {
                         (*self, known) = (direct, Some(value));
                     }
                 }
@@ -286,7 +291,10 @@ impl<'a> Search<'a> {
             return Ok(Some(scale));
         }
         let key = (f.clone(), span.clone());
+        // The methods look inside a sum over roots, and would set its variable free.
+        let has_binder = f.any(|node| node.binder().is_some() && node.contains(&self.x));
         if scale.is_undefined()
+            || has_binder
             || self.depth >= DEEPEST
             || self.tried.len() >= WORK
             || f.size() > LARGEST_INTEGRAND

@@ -67,6 +67,9 @@ pub fn limit_with_conditions(
     } else {
         search.two_sided(expr)?
     };
+    if to.has_infinity() && matches!(&found, Limit::Value(value) if value.has_infinity()) {
+        search.require_positive_bases(expr);
+    }
     Ok((found, search.conditions))
 }
 
@@ -130,6 +133,23 @@ impl<'a> Search<'a> {
             [] => Ok(Limit::Value(Expr::zero())),
             [(exponent, value)] if exponent.is_zero() => Ok(Limit::Value(value.clone())),
             _ => Err(unknown()),
+        }
+    }
+
+    /// A power is expanded through the logarithm of its base, which hides a sign that alternates.
+    fn require_positive_bases(&mut self, expr: &Expr) {
+        for power in
+            expr.find_all(|part| matches!(part.kind(), Kind::Pow(_, by) if by.contains(self.var)))
+        {
+            let base = power.base();
+            let condition = base.compare(Relation::Greater, 0);
+            if !base.is_constant()
+                && !base.contains(self.var)
+                && !self.context.signs(base).is_positive()
+                && !self.conditions.contains(&condition)
+            {
+                self.conditions.push(condition);
+            }
         }
     }
 

@@ -21,7 +21,11 @@ impl Summer<'_> {
             };
             let turn = self.turn(&piece)?;
             for divisor in divisors.into_iter().filter(|own| !divides_by(total, own)) {
-                let divisor = turn.clone().filter(|_| divisor.has_i()).unwrap_or(divisor);
+                let divisor = match turn.as_ref().filter(|_| divisor.has_i()) {
+                    Some(angle) if divides_by(total, &((angle * Expr::i()).exp() - 1)) => continue,
+                    Some(angle) => (angle / 2).sin(),
+                    None => divisor,
+                };
                 let condition = divisor.compare(Relation::NotEqual, 0);
                 if !divisor.is_constant()
                     && !self.context.signs(&divisor).is_nonzero()
@@ -48,12 +52,11 @@ impl Summer<'_> {
         Ok(fixed.map(|part| part.base().clone()).collect())
     }
 
-    /// For a term that turns by one angle at each step: what is zero where it stands still.
+    /// The angle by which a geometric term turns at each step, if it keeps its size.
     fn turn(&self, piece: &Piece) -> Result<Option<Expr>, Stop> {
         let ratio = Ratio::of(&piece.rest, &self.k, &self.context)?.filter(Ratio::is_geometric);
         let angle = ratio.and_then(|ratio| Some(ratio.scale.as_exp()? / Expr::i()));
-        let angle = angle.filter(|angle| !angle.has_i() && !piece.rational.has_i());
-        Ok(angle.map(|angle| (angle / 2).sin()))
+        Ok(angle.filter(|angle| !angle.has_i() && !piece.rational.has_i()))
     }
 
     /// What is zero where a wave times a geometric factor stands still from one term to the next.

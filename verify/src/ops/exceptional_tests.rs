@@ -27,6 +27,10 @@ fn declined() -> Value {
 
 #[test]
 fn a_finite_sum_keeps_the_divisors_that_cancel() {
+    check::<Sum>(
+        over("binomial(m + k, k)", "k", ["0", "n"], &[]),
+        json!({"status": "solved", "conditions": null}),
+    );
     for (term, range, condition) in [
         ("exp(2*pi*i*k*m/n)", ["0", "n - 1"], "sin(pi*m/n) != 0"),
         ("cos(2*pi*97*k/n)", ["1", "n"], "sin(97*pi/n) != 0"),
@@ -77,6 +81,10 @@ fn divergence_names_its_parameters_and_no_false_sign() {
 
 #[test]
 fn limits_mind_the_plane_and_its_cuts() {
+    check::<Limit>(
+        json!({"expr": "n!*x^n", "var": "n", "to": "oo"}),
+        json!({"result": "oo", "conditions": ["x > 0"]}),
+    );
     let in_the_plane = |expr: &str| json!({"expr": expr, "to": "0", "assume": ["z in C"]});
     check::<Limit>(in_the_plane("exp(-1/z^2)"), declined());
     check::<Limit>(in_the_plane("exp(sin(z)/z)"), solved("e"));
@@ -98,6 +106,8 @@ fn integrals_mind_every_corner_and_cut() {
         ("exp(-x)*abs(sin(x))", ["0", "oo"], "0.5451657054"),
         ("sqrt(x^2)*exp(-x^2)*cos(x)", ["-oo", "oo"], "0.5755636165"),
         ("1/(x^3 - x - 1)", ["0", "1"], "-0.8075165290"),
+        ("1/sqrt(1 + cos(x)^2)", ["0", "2*pi"], "5.244115109"),
+        ("1/(i*x - 1)", ["-1", "1"], "-1.570796327"),
         ("besselj(0, x)*exp(-x)", ["0", "oo"], "0.7071067812"),
         ("sqrt(4*sin(x)^2 + cos(x)^2)", ["0", "2*pi"], "9.688448221"),
     ] {
@@ -145,6 +155,7 @@ fn a_pole_with_no_closed_form_diverges() {
 
 #[test]
 fn right_integrals_pass_their_checks() {
+    check::<Integrate>(over("1/(x^5 - x - 1)", "x", ["2", "oo"], &[]), declined());
     check::<Integrate>(
         over("1/(x*log(x)^p)", "x", ["2", "oo"], &[]),
         solved("log(2)^(1 - p)/(p - 1)"),

@@ -1,9 +1,12 @@
 //! An inner result often holds except at some points. Whether the operation around it may overlook them.
 
+use veracas_engine::rational::linear;
+use veracas_engine::{Expr, Stop};
 use veracas_numeric::literal::rational_of;
 use veracas_parser::{Function, Name, Node, Relation, Syntax};
 
 use crate::claim::shape::comparison;
+use crate::setting::Setting;
 
 /// The values of its variable that cannot change an operation's result.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +47,29 @@ impl Negligible {
 /// Whether it has the form `a != b`.
 pub(super) fn is_exception(condition: &Syntax) -> bool {
     matches!(comparison(condition), Some((_, Relation::NotEqual, _)))
+}
+
+/// A real parameter, and the value of it at which the sides of a linear condition are equal.
+pub(super) fn edge_of(
+    condition: &Syntax,
+    setting: &Setting,
+) -> Result<Option<(Name, Syntax)>, Stop> {
+    let Some((left, _, right)) = comparison(condition) else {
+        return Ok(None);
+    };
+    let context = setting.context()?;
+    let gap = Expr::from_syntax(&(left.clone() - right.clone()), &context)?;
+    if gap.has_i() || gap.symbols().iter().any(|name| context.is_complex(name)) {
+        return Ok(None);
+    }
+    for name in gap.symbols() {
+        if let Some((slope, offset)) = linear(&gap, &name, &context)?
+            && slope.is_constant()
+        {
+            return Ok(Some((name, (-offset / slope).to_syntax())));
+        }
+    }
+    Ok(None)
 }
 
 fn is_polynomial(syntax: &Syntax, var: &Name) -> bool {

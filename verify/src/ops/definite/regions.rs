@@ -1,16 +1,16 @@
 //! An integral whose closed form needs conditions, worked out on each side of them too.
 
-use veracas_engine::rational::linear;
-use veracas_engine::{Expr, Stop};
-use veracas_parser::{Name, Node, Relation, Syntax};
+use veracas_engine::Expr;
+use veracas_parser::{Node, Relation, Syntax};
 
 use super::{Coverage, coverage};
 use crate::answer::Refusal;
 use crate::call::Call;
 use crate::check::Checked;
 use crate::check::definite::Integral;
-use crate::claim::shape::{all, comparison};
+use crate::claim::shape::all;
 use crate::ops::closed_form::ClosedForm;
+use crate::ops::exceptions::edge_of;
 use crate::setting::Setting;
 
 /// How many conditions may be split, one inside another.
@@ -59,7 +59,11 @@ impl Regions {
         setting: &Setting,
         call: &mut Call,
     ) -> Result<bool, Refusal> {
-        let Some((name, edge)) = edge_of(conditions, setting)?.filter(|_| region.len() < DEEPEST)
+        let first = conditions.first().filter(|_| region.len() < DEEPEST);
+        let Some((name, edge)) = first
+            .map(|own| edge_of(own, setting))
+            .transpose()?
+            .flatten()
         else {
             return Ok(false);
         };
@@ -91,24 +95,4 @@ impl Regions {
         }
         Ok(true)
     }
-}
-
-/// A real parameter, and the value of it at which the first condition starts to hold.
-fn edge_of(conditions: &[Syntax], setting: &Setting) -> Result<Option<(Name, Syntax)>, Stop> {
-    let Some((left, _, right)) = conditions.first().and_then(comparison) else {
-        return Ok(None);
-    };
-    let context = setting.context()?;
-    let gap = Expr::from_syntax(&(left.clone() - right.clone()), &context)?;
-    if gap.has_i() || gap.symbols().iter().any(|name| context.is_complex(name)) {
-        return Ok(None);
-    }
-    for name in gap.symbols() {
-        if let Some((slope, offset)) = linear(&gap, &name, &context)?
-            && slope.is_constant()
-        {
-            return Ok(Some((name, (-offset / slope).to_syntax())));
-        }
-    }
-    Ok(None)
 }

@@ -12,6 +12,7 @@ use crate::call::Call;
 use crate::check;
 use crate::claim::shape::{self, fresh_variable};
 use crate::ops::closed_form::{ClosedForm, conditions_of, holds_throughout};
+use crate::ops::exceptions::edge_of;
 use crate::setting::{Setting, mentions_complex};
 
 /// Up to this many terms are written out; more only if they add up to a number, or have no formula.
@@ -106,7 +107,9 @@ pub(super) fn symbolic(
     };
     let beyond = setting.assuming(&assumed);
     for exception in exceptions {
-        if !holds_throughout(std::slice::from_ref(&exception), &beyond)? {
+        if !holds_throughout(std::slice::from_ref(&exception), &beyond)?
+            && !is_needless(&exception, &whole, &value.syntax, &beyond)?
+        {
             assumed.push(exception);
         }
     }
@@ -117,4 +120,21 @@ pub(super) fn symbolic(
         conditions,
         remark: None,
     })
+}
+
+/// Whether the formula also holds at the one value of a parameter that `exception` excludes.
+fn is_needless(
+    exception: &Syntax,
+    whole: &Syntax,
+    formula: &Syntax,
+    setting: &Setting,
+) -> Result<bool, Refusal> {
+    let Some((name, value)) = edge_of(exception, setting)? else {
+        return Ok(false);
+    };
+    let [whole, formula] = [whole, formula].map(|part| part.with(&name, &value));
+    let there = setting
+        .at(&name, &value)
+        .extra(|there| check::partial_sums(&whole, &formula, there))?;
+    Ok(there.is_some_and(|(checked, conditions)| checked.passed() && conditions.is_empty()))
 }
