@@ -220,7 +220,12 @@ impl<'a> Search<'a> {
                     if known.is_none() {
                         known = self.attempt(|search| search.indirectly(f, span))?;
                     }
-                    if known.as_ref().is_none_or(is_exotic) {
+                    let is_incomplete =
+                        value.any(|node| matches!(node.kind(), Kind::Call(Function::EllipticF, _)));
+                    if known
+                        .as_ref()
+                        .is_none_or(|own| is_exotic(own) && !is_incomplete)
+                    {
                         (*self, known) = (direct, Some(value));
                     }
                 }
@@ -260,7 +265,10 @@ impl<'a> Search<'a> {
         }
         let value = match span {
             _ if *span == Span::half_line() => match self.attempt(|search| search.mellin(f))? {
-                None => self.hyperbolic_wave(f)?,
+                None => match self.attempt(|search| search.damped_bessel(f))? {
+                    None => self.hyperbolic_wave(f)?,
+                    value => value,
+                },
                 value => value,
             },
             _ if *span == Span::line() => self.gaussian(f)?,
@@ -283,7 +291,10 @@ impl<'a> Search<'a> {
             return Ok(Some(scale));
         }
         let key = (f.clone(), span.clone());
+        // The methods look inside a sum over roots, and would set its variable free.
+        let has_binder = f.any(|node| node.binder().is_some() && node.contains(&self.x));
         if scale.is_undefined()
+            || has_binder
             || self.depth >= DEEPEST
             || self.tried.len() >= WORK
             || f.size() > LARGEST_INTEGRAND

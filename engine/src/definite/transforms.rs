@@ -22,7 +22,7 @@ const MOST_TERMS: usize = 6;
 impl Search<'_> {
     pub fn transformed(&mut self, f: &Expr, span: &Span) -> Found {
         type Method<'a> = fn(&mut Search<'a>, &Expr, &Span) -> Found;
-        let methods: [Method; 10] = [
+        let methods: [Method; 11] = [
             Self::by_unit_steps,
             Self::on_the_line,
             Self::in_halves,
@@ -33,9 +33,10 @@ impl Search<'_> {
             Self::moved,
             Self::termwise,
             Self::by_parts,
+            Self::by_periods,
         ];
-        // The last two need antiderivatives.
-        for method in &methods[..if self.is_hasty { 8 } else { 10 }] {
+        // The last three need antiderivatives.
+        for method in &methods[..if self.is_hasty { 8 } else { 11 }] {
             let found = self.attempt(|search| method(search, f, span))?;
             if let Some(value) = found.filter(|value| !value.is_undefined()) {
                 return Ok(Some(value));
@@ -291,11 +292,14 @@ impl Search<'_> {
         );
         let rest = &varying / u;
         let v = need!(antiderivative(&rest, &x, &span.around(&x, &self.context))?);
+        // One formula for a stepwise function serves only a range in which it does not break.
+        for part in [u, &v] {
+            need!(
+                self.partition(part, span)?
+                    .filter(|points| points.len() == 2)
+            );
+        }
         let v = need!(self.resolved(&v, span)?);
-        need!(
-            self.partition(&(u * &v), span)?
-                .filter(|points| points.len() == 2)
-        );
         let mut total = Expr::zero();
         for (end, side, sign) in [(&span.high, Side::Left, 1), (&span.low, Side::Right, -1)] {
             match self.end_value(&(u * &v), end, side)? {

@@ -2,7 +2,7 @@
 
 use veracas_parser::{Name, Node, Syntax};
 
-use super::definite::{closed_integral, integral_of};
+use super::definite::{by_regions, integral_of};
 use super::exceptions::{Negligible, is_exception};
 use super::limit::checked_limit;
 use super::operations::carry_out;
@@ -98,6 +98,12 @@ pub(super) fn within(
     call: &mut Call,
 ) -> Result<Replaced, Refusal> {
     let done = carry_out(body, &setting.assuming(inside), call)?;
+    if done.is_changed() && infinite_sign(&done.syntax).is_some() {
+        return Err(Refusal::Declined(format!(
+            "`{}` is infinite there, so it has no values to work with.",
+            brief(body)
+        )));
+    }
     // Where the formula for a derivative fails it has no value, but a limit or a sum has another.
     let is_derivative = !body.any(|node| {
         matches!(
@@ -145,7 +151,7 @@ pub(super) fn closed_form(
     call: &mut Call,
 ) -> Result<Option<ClosedForm>, Refusal> {
     if let Some(integral) = integral_of(syntax) {
-        return closed_integral(&integral, setting, call);
+        return by_regions(&integral, setting, call);
     }
     match syntax.node() {
         node @ Node::Unknown { args, .. } if is_series(node) => {

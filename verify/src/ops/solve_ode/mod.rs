@@ -1,13 +1,14 @@
 //! `solve_ode`: differential equations and recurrences, with each solution substituted back.
 
 mod question;
+mod stretch;
 #[cfg(test)]
 mod tests;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use veracas_engine::Expr;
 use veracas_engine::ode::{self, Form, Problem, Solution, Solved};
+use veracas_engine::{Expr, Stop};
 use veracas_parser::{Name, Node, Relation, Syntax};
 
 use super::Assignment;
@@ -15,7 +16,7 @@ use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, variable};
 use crate::check::Checked;
 use crate::check::ode::{Offered, Question};
-use crate::claim::shape::{all, any};
+use crate::claim::shape::{all, any, whole};
 use crate::domain::{self, Domain};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
@@ -100,7 +101,7 @@ impl Operation for SolveOde {
         let named = self.unknowns.iter().flat_map(|text| text.split(','));
         let named =
             named.map(|text| variable("unknowns", text.split('(').next().unwrap_or(text).trim()));
-        let question = question::question(
+        let mut question = question::question(
             equations.items(),
             initial.items(),
             named.collect::<Result<_, _>>()?,
@@ -124,7 +125,12 @@ impl Operation for SolveOde {
             conditions: &residuals(&question.conditions)?,
             is_recurrence: question.is_recurrence,
         };
-        answer(&question, &ode::solve(&problem, &context)?, call)
+        let solved = ode::solve(&problem, &context)?;
+        // The order of a recurrence that divides its argument does not show in shifts.
+        if let (Some(_), [only]) = (&solved.depth, &solved.solutions[..]) {
+            question.orders = vec![only.constants.len()];
+        }
+        answer(&question, &solved, call)
     }
 }
 
@@ -150,6 +156,10 @@ fn written(
         Form::Implicit(integral, level) => Offered::Implicit(show(integral)?, show(level)?),
     };
     let mut assumed = generic.to_vec();
+    if let Form::Explicit(values) = &solution.form {
+        assumed
+            .extend(Stop::attempt(stretch::between_jumps(question, values))?.unwrap_or_default());
+    }
     let mut checked = question.residual(&offered, &assumed)?;
     if !checked.passed() && !solution.region.is_empty() {
         assumed.extend(solution.region.iter().map(Expr::to_syntax));
@@ -223,8 +233,16 @@ fn answer(
     needs
         .iter_mut()
         .for_each(|own| own.retain(|condition| !shared.contains(condition)));
+    let on_powers = solved
+        .depth
+        .as_ref()
+        .map(|depth| call.print(&whole(depth.to_syntax())));
+    shared.extend(on_powers.filter(|condition| !shared.contains(condition)));
     if needs.iter().any(|own| !own.is_empty()) {
         details.valid_when = needs;
+    }
+    if !is_general && question.is_recurrence && question.unknowns.len() > 1 {
+        return Err(Refusal::Declined("The matrix of the system is singular, so no one formula gives both the first terms and the later ones. Take its power with `matrix`.".into()));
     }
     if !is_general {
         checks.push(Checked::failed(
@@ -249,6 +267,13 @@ fn no_solution(
     generic: &[Syntax],
     call: &Call,
 ) -> Result<Answer<SolveOdeDetails>, Refusal> {
+    let order: usize = question.orders.iter().sum();
+    // `a(n + 2) = 2*a(n + 1)` leaves `a(0)` free if it is meant from `n = 0` on.
+    if question.is_recurrence && question.conditions.len() > order {
+        return Err(Refusal::Declined(format!(
+            "The recurrence has order {order}, and no one formula meets all the values given. If it is meant to hold only after the first terms, leave those out."
+        )));
+    }
     let Written {
         offered,
         checked,
@@ -260,7 +285,10 @@ fn no_solution(
         ));
     };
     let values: Syntax = Node::List(values.clone()).into();
-    let checked = question.unmet(&offered, &assumed)?.and(checked);
+    let checked = match question.unmet(&offered, &assumed) {
+        Err(Refusal::Declined(why)) => Checked::failed(why),
+        unmet => unmet?.and(checked),
+    };
     if !checked.passed() || !question.is_complete(&offered, &general.constants, &assumed)? {
         return Err(Refusal::Declined(format!(
             "No choice of the constants in the general solution, {}, was found to meet the conditions. Check them, and whether one is at a singular point.",
