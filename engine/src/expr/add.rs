@@ -7,6 +7,11 @@ use super::{Expr, Kind};
 
 impl Expr {
     pub fn add(terms: impl IntoIterator<Item = Self>) -> Self {
+        Self::sum_of(&mut terms.into_iter())
+    }
+
+    /// Not generic: a copy for each caller, with its sort, would be megabytes of code.
+    fn sum_of(terms: &mut dyn Iterator<Item = Self>) -> Self {
         let mut flat = SmallVec::<[Self; 8]>::new();
         for term in terms {
             match term.symbolic_factors() {

@@ -12,15 +12,23 @@ type Factors = SmallVec<[Expr; 8]>;
 impl Expr {
     /// A number times one sum is multiplied out; no other product of sums is.
     pub fn mul(factors: impl IntoIterator<Item = Self>) -> Self {
-        let product = Self::factored(factors);
-        match product.factors() {
+        Self::factored(factors).with_number_spread()
+    }
+
+    fn with_number_spread(self) -> Self {
+        match self.factors() {
             [number, sum] if number.is_number() && sum.is_sum() => sum.scale(number.coefficient()),
-            _ => product,
+            _ => self,
         }
     }
 
     /// As [`Self::mul`], but `2*(x + 1)` stays. It is for a final answer: arithmetic undoes it.
     pub fn factored(factors: impl IntoIterator<Item = Self>) -> Self {
+        Self::product_of(&mut factors.into_iter())
+    }
+
+    /// Not generic, as the sum is not.
+    fn product_of(factors: &mut dyn Iterator<Item = Self>) -> Self {
         let mut coefficient = Rational::ONE;
         let (mut radicals, mut others) = (Vec::new(), Factors::new());
         for given in factors {

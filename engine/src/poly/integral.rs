@@ -46,12 +46,19 @@ impl ZPoly {
 
     /// From strictly descending terms, some of which may be zero.
     pub fn from_sorted(terms: impl IntoIterator<Item = Term>) -> Self {
-        let terms = terms.into_iter().filter(|(_, c)| !c.is_zero()).collect();
+        Self::without_zeros(terms.into_iter().collect())
+    }
+
+    fn without_zeros(mut terms: Vec<Term>) -> Self {
+        terms.retain(|(_, c)| !c.is_zero());
         Self { terms }
     }
 
     pub fn from_terms(terms: impl IntoIterator<Item = Term>) -> Self {
-        let mut terms: Vec<Term> = terms.into_iter().collect();
+        Self::merged(terms.into_iter().collect())
+    }
+
+    fn merged(mut terms: Vec<Term>) -> Self {
         terms.sort_by(|a, b| b.0.cmp(&a.0));
         terms.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
@@ -60,8 +67,7 @@ impl ZPoly {
             }
             same
         });
-        terms.retain(|(_, c)| !c.is_zero());
-        Self { terms }
+        Self::without_zeros(terms)
     }
 
     pub fn len(&self) -> usize {

@@ -36,7 +36,10 @@ impl Monomial {
 
     /// From `(variable, exponent)` pairs in any order; repeats multiply.
     pub fn new(powers: impl IntoIterator<Item = (usize, u32)>) -> Self {
-        let mut powers: SmallVec<[(usize, u32); 8]> = powers.into_iter().collect();
+        Self::merged(powers.into_iter().collect())
+    }
+
+    fn merged(mut powers: SmallVec<[(usize, u32); 8]>) -> Self {
         powers.sort_unstable();
         powers.dedup_by(|next, kept| {
             let same = next.0 == kept.0;

@@ -56,14 +56,10 @@ impl Value {
 
     /// Of distinct atoms.
     pub fn product(powers: impl IntoIterator<Item = (Atom, i64)>) -> Self {
-        let powers = powers
-            .into_iter()
-            .filter(|&(_, exponent)| exponent != 0)
-            .collect();
-        Self {
-            unit: Rational::ONE,
-            powers,
-        }
+        let mut product = Self::from(Rational::ONE);
+        let present = powers.into_iter().filter(|&(_, exponent)| exponent != 0);
+        product.powers.extend(present);
+        product
     }
 
     pub fn is_zero(&self) -> bool {

@@ -337,6 +337,9 @@ pub(crate) fn is_real_somewhere(numbers: Vec<Syntax>, setting: &Setting) -> Resu
     )?;
     let example = unknown::with_examples(&problem);
     let probe = Probe::new(example.as_ref().unwrap_or(&problem))?;
+    if Search::new(&probe).seems_real() {
+        return Ok(true);
+    }
     let mut search = Search::new(&probe);
     search.glance()?;
     Ok(search.finds_region()?)

@@ -77,6 +77,20 @@ impl Search<'_, '_, '_> {
         self.simple_points(false)
     }
 
+    /// Whether floats find values at a few points. It only chooses a field, in which the check is then rigorous.
+    pub fn seems_real(&mut self) -> bool {
+        if !self.equations.is_empty() || self.probe.is_slow || self.problem.variables.is_empty() {
+            return false;
+        }
+        let mut values = Vec::new();
+        let mut is_real = |round: &usize| {
+            let at = self.draw(0.6, round.is_multiple_of(2));
+            self.probe.estimate(&at, &mut values) == Guess::Holds
+                && values.iter().all(|value| value.is_finite())
+        };
+        (0..12).filter(&mut is_real).nth(2).is_some()
+    }
+
     fn draw(&mut self, decades: f64, positive: bool) -> Vec<f64> {
         self.problem
             .variables
