@@ -329,3 +329,14 @@ fn a_report_speaks_of_what_was_written() {
     }
     equal("exp(x)", "1 + x + o(x)", &[], declined());
 }
+
+#[test]
+fn samples_do_not_support_an_integral_with_a_corner() {
+    let integral = "integrate(abs(t - 50)*t^t, t, 1, x)";
+    equal(
+        integral,
+        "integrate((50 - t)*t^t, t, 1, x)",
+        &["1 < x < 2"],
+        verdict("undecided"),
+    );
+}
