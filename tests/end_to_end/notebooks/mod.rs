@@ -4,6 +4,7 @@ mod command_line;
 mod durability;
 #[cfg(unix)]
 mod jobs;
+mod privacy;
 mod record;
 mod state;
 
