@@ -50,9 +50,9 @@ pub(crate) fn pole_inside(
     for factor in f.factors() {
         let (base, power) = factor.as_power();
         let h = base.argument_of(Abs).unwrap_or(&base).to_syntax();
-        if !power
+        if power
             .as_rational()
-            .is_some_and(|power| *power <= Rational::NEG_ONE)
+            .is_none_or(|power| *power > Rational::NEG_ONE)
             || h.any(is_rough)
         {
             continue;
