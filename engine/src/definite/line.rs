@@ -8,7 +8,7 @@ use crate::rational::{coefficients, linear, numerator_denominator};
 use crate::rewrite::{exp_to_trig, to_exp};
 use crate::simplify::complex_parts;
 use crate::solve::polynomial_roots;
-use crate::{Expr, distribute, expand, nth_derivative};
+use crate::{Expr, Kind, distribute, expand, nth_derivative};
 
 const MOST_TERMS: usize = 300;
 
@@ -66,6 +66,25 @@ impl Search<'_> {
         self.made_real(&total, f)
     }
 
+    /// The roots of a denominator. Those whose radicand has no known sign are required to be off
+    /// the line, where alone the integral converges.
+    fn poles(&mut self, below: &Expr) -> Found<Vec<(Expr, u32)>> {
+        let poles = polynomial_roots(below, &self.x, &self.context)?;
+        let is_root =
+            |node: &Expr| matches!(node.kind(), Kind::Pow(_, by) if by.as_integer().is_none());
+        let known = self.conditions.len();
+        for root in poles.iter().flat_map(|(pole, _)| pole.find_all(is_root)) {
+            let signs = self.context.signs(root.base());
+            if !root.is_constant() && !signs.is_nonnegative() && !signs.is_negative() {
+                need!(self.require(&-root.base()).then_some(()));
+            }
+        }
+        Ok(Some(match self.conditions.len() > known {
+            true => polynomial_roots(below, &self.x, &self.context)?,
+            false => poles,
+        }))
+    }
+
     /// Rational functions times waves, by Jordan's lemma. A real pole of a term counts half, which
     /// is right if the whole has none.
     pub fn residues(&mut self, f: &Expr) -> Found {
@@ -85,7 +104,7 @@ impl Search<'_> {
             let top = need!(coefficients(&above, &x, &context)?);
             let bottom = need!(coefficients(&below, &x, &context)?);
             let leading = need!(bottom.last().filter(|_| top.len() + decay <= bottom.len()));
-            let poles = polynomial_roots(&below, &x, &self.context)?;
+            let poles = need!(self.poles(&below)?);
             for (pole, order) in &poles {
                 let height = need!(complex_parts(pole, &self.context)).1;
                 let turns = match self.is_zero(&height)? {

@@ -219,9 +219,15 @@ impl Solver<'_> {
             .iter()
             .map(|c| (c.clone(), Expr::zero()))
             .collect();
+        let slopes = constants.iter().map(|constant| self.slope(sum, constant));
+        let slopes: Vec<Expr> = slopes.collect::<Result<_, _>>()?;
+        // A constant from a nonlinear equation may stand inside a function.
+        if !self.constants_in(&slopes).is_empty() {
+            return self.shortest(sum, x);
+        }
         let mut whole = self.shortest(&sum.substitute_all(&zeros), x)?;
-        for constant in &constants {
-            whole += self.shortest(&self.slope(sum, constant)?, x)? * constant;
+        for (slope, constant) in slopes.iter().zip(&constants) {
+            whole += self.shortest(slope, x)? * constant;
         }
         Ok(whole)
     }

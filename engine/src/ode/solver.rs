@@ -69,10 +69,10 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// A name that no input can have.
+    /// A name that no input can have, and that the integrator does not make.
     pub fn fresh(&mut self) -> Name {
         self.names += 1;
-        format!("#{}", self.names).into()
+        format!("#ode{}", self.names).into()
     }
 
     pub fn is_internal(name: &Name) -> bool {

@@ -6,7 +6,7 @@ use super::derivatives::{factors, implied_variable, is_d};
 use crate::callee::{bound_name, is_infinite};
 use crate::fault::{Fallible, Fault, fault};
 use crate::lex::Kind;
-use crate::{Constant, Name, Node, Relation, Side, Span, Syntax, TrapCode};
+use crate::{Constant, Function, Name, Node, NumberSet, Relation, Side, Span, Syntax, TrapCode};
 
 impl Parser<'_> {
     /// The scripts of a big operator or a bar, in either order: below, then above.
@@ -87,6 +87,10 @@ impl Parser<'_> {
         self.at += 1;
         let bounds = match self.scripts()? {
             (Some(from), Some(to)) => Some((named_bound(&from).1, named_bound(&to).1)),
+            (Some(set), None) if is_real_line(&set) => {
+                let end = Syntax::from(Node::Constant(Constant::Infinity));
+                Some((-end.clone(), end))
+            }
             (None, None) => None,
             _ => {
                 return Err(self.misused(
@@ -298,22 +302,28 @@ impl Parser<'_> {
             .filter(|_| !is_nested && self.last_evaluation == mark)
             .ok_or_else(|| unclear(self))?;
         self.scope.refuse_formulas_in(&body, self.since(start))?;
-        let at = |to: Syntax| {
-            if is_infinite(&to) {
-                Node::Limit {
-                    body: body.clone(),
-                    var: var.clone(),
-                    to,
-                    side: Side::Both,
-                }
-                .into()
-            } else {
-                body.with(&var, &to)
-            }
+        let limit = |to: &Syntax, side| {
+            let (body, var, to) = (body.clone(), var.clone(), to.clone());
+            Syntax::from(Node::Limit {
+                body,
+                var,
+                to,
+                side,
+            })
         };
-        let value = match above {
-            Some(to) => at(named_bound(&to).1) - at(from),
-            None => at(from),
+        let at = |to: &Syntax| match is_infinite(to) {
+            true => limit(to, Side::Both),
+            false => body.with(&var, to),
+        };
+        let end = |to: &Syntax, other: &Syntax, inward: Side| match other.node() {
+            _ if is_infinite(to) || !is_singular(&body, &var, to) => at(to),
+            _ if *to != Syntax::integer(0) => limit(to, inward),
+            Node::Negate(_) => limit(to, Side::Left),
+            _ => limit(to, Side::Right),
+        };
+        let value = match above.map(|above| named_bound(&above).1) {
+            Some(to) => end(&to, &from, Side::Left) - end(&from, &to, Side::Right),
+            None => at(&from),
         };
         Ok(value.at(self.since(start)))
     }
@@ -345,5 +355,38 @@ fn named_bound(bound: &Syntax) -> (Option<Name>, Syntax) {
             (bound_name(var), links[0].1.clone())
         }
         _ => (None, bound.clone()),
+    }
+}
+
+fn is_real_line(bound: &Syntax) -> bool {
+    matches!(bound.node(), Node::NumberSet(NumberSet::Reals))
+}
+
+/// Whether it plainly takes the logarithm of zero there, or divides by zero.
+fn is_singular(body: &Syntax, var: &Name, at: &Syntax) -> bool {
+    body.any(|node| match node {
+        Node::Call(Function::Log, args) => vanishes(&args[0], var, at),
+        Node::Product(factors) => {
+            (factors.iter()).any(|factor| factor.divides && vanishes(&factor.value, var, at))
+        }
+        Node::Power(base, by) => matches!(by.node(), Node::Negate(_)) && vanishes(base, var, at),
+        _ => false,
+    })
+}
+
+fn vanishes(part: &Syntax, var: &Name, at: &Syntax) -> bool {
+    let is_var = |part: &Syntax| matches!(part.node(), Node::Variable(name) if name == var);
+    match part.node() {
+        Node::Variable(_) => is_var(part) && *at == Syntax::integer(0),
+        Node::Sum(terms) => matches!(&terms[..], [a, b] if matches!(b.node(), Node::Negate(b)
+            if (is_var(a) && b == at) || (a == at && is_var(b)))),
+        Node::Product(factors) => {
+            (factors.iter()).any(|factor| !factor.divides && vanishes(&factor.value, var, at))
+        }
+        Node::Power(base, by) => !matches!(by.node(), Node::Negate(_)) && vanishes(base, var, at),
+        Node::Call(Function::Abs | Function::Sqrt | Function::Sin | Function::Tan, args) => {
+            vanishes(&args[0], var, at)
+        }
+        _ => false,
     }
 }

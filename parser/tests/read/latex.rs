@@ -198,6 +198,13 @@ fn calculus() {
         "diff(y(t), t, 2) + diff(t^3, t)",
     );
     check(r"\left[ x^3 \right]_1^2", "2^3 - 1^3");
+    check(r"[t \ln t]_0^2", "2*log(2) - limit(t*log(t), t, 0, right)");
+    check(r"[1/t]_{-2}^0", "limit(1/t, t, 0, left) - 1/(-2)");
+    check(
+        r"[\ln(3 - t)]_1^3",
+        "limit(log(3 - t), t, 3, left) - log(3 - 1)",
+    );
+    check(r"\int_{\mathbb{R}} t \, dt", "integrate(t, t, -oo, oo)");
     check(r"1 + t^2 \Big|_a^b", "1 + (b^2 - a^2)");
 }
 

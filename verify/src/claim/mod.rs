@@ -14,6 +14,7 @@ mod probe;
 mod problem;
 mod proof;
 mod roots;
+mod rounding;
 mod search;
 pub(crate) mod shape;
 #[cfg(test)]

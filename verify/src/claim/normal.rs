@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use veracas_parser::{Constant, Function, Name, Node, Number, Relation, Syntax};
+use veracas_parser::{Constant, Name, Node, Relation, Syntax};
 
 use super::shape::{all, any, holds_plus_minus, is_formula, is_set, truth, with_signs};
 use crate::answer::Refusal;
@@ -257,35 +257,9 @@ fn numbers(left: &Syntax, relation: Relation, right: &Syntax) -> Result<Syntax, 
     if relation != Relation::Approx {
         return Ok(left.clone().compare(relation, right.clone()));
     }
-    let Some(half_place) = half_of_last_place(right).or_else(|| half_of_last_place(left)) else {
-        return Err(Refusal::Declined("`≈` needs a decimal on one side, whose digits say how near is near enough. Otherwise use `verify_equal` with a `tolerance`.".into()));
-    };
-    Ok(Syntax::call(Function::Abs, [left.clone() - right.clone()])
-        .compare(Relation::LessEqual, half_place))
-}
-
-/// For `3.14`, `-3.14` or `3.14*10^5`: half a unit in the last place shown.
-fn half_of_last_place(syntax: &Syntax) -> Option<Syntax> {
-    match syntax.node() {
-        Node::Number(number) => Some(
-            Node::Number(Number {
-                digits: "5".into(),
-                exponent: number.exponent.checked_sub(1)?,
-            })
-            .into(),
-        ),
-        Node::Negate(inner) => half_of_last_place(inner),
-        Node::Product(factors) => match factors.as_slice() {
-            [digits, scale]
-                if !scale.divides
-                    && matches!(scale.value.node(), Node::Power(base, _) if *base == Syntax::integer(10)) =>
-            {
-                Some(half_of_last_place(&digits.value)? * scale.value.clone())
-            }
-            _ => None,
-        },
-        _ => None,
-    }
+    super::rounding::rounds(left, right).ok_or_else(|| {
+        Refusal::Declined("`≈` needs a decimal on one side, whose digits say how near is near enough. Otherwise use `verify_equal` with a `tolerance`.".into())
+    })
 }
 
 fn member(

@@ -68,7 +68,6 @@ fn what_samples_cannot_show_is_not_supported() {
         ),
         ("log(log(log(x))) < 5", &["x > 100"]),
         ("x^(1e-12) > 1/2", &["0 < x < 1"]),
-        ("sin(1/x)*sin(1/x^2) < 0.9999999", &["0 < x < 1"]),
         ("acot(x - cos(x)) = -acot(cos(x) - x)", &[]),
         ("0^((x - cos(x))^2) = 0", &[]),
         (
@@ -91,6 +90,15 @@ fn what_samples_cannot_show_is_not_supported() {
         ("f(a)*b = 0", &["f(a) = 0"], "proved"),
         ("f'(x) = 0", &["f(x) = 5"], "proved"),
     ]);
+}
+
+#[test]
+fn endless_waves_are_not_supported() {
+    // With a deadline, since only that ends the search for their roots.
+    let mut claim = crate::VerifyClaim::new("sin(1/x)*sin(1/x^2) < 0.9999999");
+    claim.options.assume = vec!["0 < x < 1".into()];
+    let verdict = claim.run().details.verdict;
+    assert!(!verdict.is_some_and(crate::Verdict::holds), "{verdict:?}");
 }
 
 #[test]

@@ -187,6 +187,26 @@ fn decimals_are_exact_unless_a_tolerance_is_given() {
 }
 
 #[test]
+fn a_decimal_inside_an_approximation_is_a_rounding() {
+    use Verdict::{Proved, Refuted, Undecided};
+    for (claim, verdict) in [
+        ("5*sqrt(2) ≈ 5*1.414", Proved),
+        ("5*sqrt(2) ≈ 5*1.441", Refuted),
+        ("2*pi*r ≈ r*6.28", Proved),
+        ("log(2)/0.05 ≈ 0.693/0.05", Proved),
+        ("log(2)/0.05 ≈ 0.963/0.05", Refuted),
+        ("sqrt(2) - sqrt(3) ≈ 1.414 - 1.732", Proved),
+        ("sqrt(2) - sqrt(3) ≈ 1.732 - 1.414", Refuted),
+        ("1.5*pi ≈ 0.5*9.42", Proved),
+        ("1000*x ≈ 1000*0.5", Undecided),
+        ("sin(0.1) ≈ 0.1 - 0.1^3/6", Undecided),
+    ] {
+        let found = VerifyClaim::new(claim).run().details.verdict;
+        assert_eq!(found, Some(verdict), "{claim}");
+    }
+}
+
+#[test]
 fn compares_sets_and_relations() {
     for (left, right, holds) in [
         ("x^2 < 4", "(-2, 2)", true),

@@ -49,6 +49,19 @@ fn splits_at_jumps_kinks_and_singular_points() {
 }
 
 #[test]
+fn poles_with_parameters_are_kept_off_the_line() {
+    for (problem, value, condition) in [
+        ("1/(x^2 + a); -oo; oo", "pi/sqrt(a)", "a > 0"),
+        ("x^2/(x^2 + a)^2; -oo; oo", "pi/(2*sqrt(a))", "a > 0"),
+    ] {
+        let report = run(problem);
+        assert_eq!(report.status, Status::Solved, "{problem}");
+        assert_eq!(report.result.as_deref(), Some(value));
+        assert_eq!(report.conditions, [condition]);
+    }
+}
+
+#[test]
 fn knows_the_classical_families() {
     check("exp(-x^2)*cos(2*b*x); 0; oo", "sqrt(pi)*exp(-b^2)/2");
     check("x^(a - 1)/(1 + x); 0; oo; a > 0; a < 1", "pi/sin(pi*a)");

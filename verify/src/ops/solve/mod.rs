@@ -13,8 +13,12 @@ use veracas_numeric::Field;
 use veracas_parser::{Name, Node, NumberSet, Relation, Syntax};
 
 use self::write::{Writer, Written};
+use super::closed_form::{holds_throughout, is_infinite};
+use super::definite::is_definite;
+use super::operations::carry_out;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call, variable};
+use crate::check::Checked;
 use crate::check::solve::{Question, member};
 use crate::claim::shape::{all, comparison, conjuncts, holds_plus_minus, is_formula, with_signs};
 use crate::operation::{Operation, Options};
@@ -144,6 +148,7 @@ impl Operation for Solve {
             flatten(constraint, &mut stated)?;
         }
         let vars = &unknowns(&named, &stated, self.domain)?;
+        let (stated, inner) = worked_out(stated, vars, &setting, call)?;
         let question = self.question(stated, vars, setting);
         call.judged_over(question.setting.field);
         if let ([var], Domain::Real, Field::Complex) =
@@ -163,7 +168,7 @@ impl Operation for Solve {
             digits: self.options.digits(),
         };
         let solved = solve::solve(&problem, &question.setting.context()?)?;
-        self.answer(&question, &solved, call)
+        self.answer(&question, &solved, inner, call)
     }
 }
 
@@ -217,6 +222,7 @@ impl Solve {
         &self,
         question: &Question,
         solved: &Solved,
+        inner: Option<Checked>,
         call: &Call,
     ) -> Result<Answer<SolveDetails>, Refusal> {
         let writer = Writer {
@@ -276,13 +282,52 @@ impl Solve {
                 });
             }
         }
-        let answer =
-            Answer::checked(written.checked, written.details).conditions(written.conditions);
+        let checked = inner.into_iter().fold(written.checked, Checked::and);
+        let answer = Answer::checked(checked, written.details).conditions(written.conditions);
         Ok(match &written.result {
             Some(result) => answer.result(result),
             None => answer,
         })
     }
+}
+
+/// The constraints with their definite integrals, limits and series replaced by checked values.
+fn worked_out(
+    stated: Vec<Syntax>,
+    vars: &[Name],
+    setting: &Setting,
+    call: &mut Call,
+) -> Result<(Vec<Syntax>, Option<Checked>), Refusal> {
+    let formula = all(stated.clone());
+    let has_calculus = |part: &Syntax| part.any(|node| is_definite(node) || is_infinite(node));
+    // The value of a sum says nothing of a bound that is not a count.
+    let ends_at_unknown = |node: &Node| matches!(node, Node::Iterated { from, to, .. } if vars.iter().any(|var| from.mentions(var) || to.mentions(var)));
+    if !has_calculus(&formula) || formula.any(ends_at_unknown) {
+        return Ok((stated, None));
+    }
+    // Only bounds are assumed: an equation would be put into the integrand.
+    let is_bound = |part: &&Syntax| {
+        !has_calculus(part) && comparison(part).is_some_and(|own| own.1 != Relation::Equal)
+    };
+    let known: Vec<Syntax> = stated.iter().filter(is_bound).cloned().collect();
+    let inside = setting.assuming(&known);
+    let (mut constraints, mut checks) = (Vec::new(), Vec::new());
+    for constraint in &stated {
+        if !has_calculus(constraint) {
+            constraints.push(constraint.clone());
+            continue;
+        }
+        let done = carry_out(constraint, &inside, call)?;
+        if !holds_throughout(&done.conditions, &inside)? {
+            return Err(Refusal::Declined(format!(
+                "An integral, a limit or a sum was worked out only for {}. Add that to the constraints.",
+                call.print(&all(done.conditions))
+            )));
+        }
+        constraints.push(done.syntax);
+        checks.extend(done.checked);
+    }
+    Ok((constraints, checks.into_iter().reduce(Checked::and)))
 }
 
 /// Lists become their members, a bare expression an equation, and equal lists equal entries.

@@ -39,6 +39,17 @@ fn extraneous_roots_are_rejected() {
 }
 
 #[test]
+fn integrals_limits_and_series_are_worked_out_first() {
+    check(problem("integrate(k*x^2, x, 0, 2) = 1", "k"), "3/8");
+    check(problem("integrate(t, t, 0, x) = 8", "x"), "-4; 4");
+    check(problem("limit(sin(a*x)/x, x, 0) = 3", "a"), "3");
+    check(problem("sum(r^k, k, 0, oo) = 3; -1 < r < 1", "r"), "2/3");
+    // The formula for the sum is 1/3 at -2, where it diverges.
+    let unbounded = problem("sum(r^k, k, 0, oo) = 1/3", "r").run();
+    assert_eq!(unbounded.status, Status::Declined);
+}
+
+#[test]
 fn roots_of_high_degree_are_proved() {
     let decimals = |constraints: &str| {
         let report = problem(constraints, "x").run();
@@ -259,7 +270,7 @@ fn a_wrong_answer_of_the_engine_is_suspect() {
         with_question("x^2 = 4", "x", Domain::Real, |question| {
             let call = Call::new(&solve.options, question.setting.budget);
             solve
-                .answer(question, &solved, &call)
+                .answer(question, &solved, None, &call)
                 .unwrap()
                 .into_report()
                 .status

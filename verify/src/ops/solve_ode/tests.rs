@@ -33,6 +33,18 @@ fn check(equations: &str, initial: &str, expected: &str) {
 }
 
 #[test]
+fn a_second_integration_keeps_the_first_constant_in_place() {
+    for (equation, family) in [
+        ("y'' = y'^2", "C2 - log(abs(C1 - x))"),
+        ("x*y'' = y' + x*y'^2", "C2 - log(abs(x^2 - 2*C1))"),
+    ] {
+        let report = SolveOde::new([equation], list("")).run();
+        assert_eq!(report.status, Status::Solved, "{equation}");
+        assert_eq!(report.details.solutions.unwrap()[0]["y"], family);
+    }
+}
+
+#[test]
 fn first_order() {
     check("y' + 2*x*y = x", "y(0) = 2", "1/2 + 3*exp(-x^2)/2");
     check("y' = x/y", "y(0) = -2", "-sqrt(x^2 + 4)");

@@ -1,0 +1,170 @@
+//! What `≈` claims: that the decimals written are correctly rounded.
+
+use veracas_parser::{Factor, Function, Node, Number, Relation, Syntax};
+
+use super::shape::{all, any, rewrite};
+
+/// Past this many rounded numbers, a formula with a term for each is not worth judging.
+const MOST_PLACES: usize = 12;
+
+/// A decimal that stands on one side where the other has `exact`.
+struct Place {
+    exact: Syntax,
+    decimal: Syntax,
+    half: Syntax,
+    is_on_right: bool,
+}
+
+impl Place {
+    fn of(left: &Syntax, right: &Syntax) -> Option<Self> {
+        [(left, right, true), (right, left, false)]
+            .into_iter()
+            .find_map(|(exact, decimal, is_on_right)| {
+                Some(Self {
+                    half: half_of_last_place(decimal)?,
+                    exact: exact.clone(),
+                    decimal: decimal.clone(),
+                    is_on_right,
+                })
+            })
+    }
+
+    fn rounds(&self) -> Syntax {
+        distance(&self.exact, &self.decimal).compare(Relation::LessEqual, self.half.clone())
+    }
+
+    /// How far its side moves when the decimal is off by half a unit.
+    fn play(&self, left: &Syntax, right: &Syntax) -> Syntax {
+        let side = if self.is_on_right { right } else { left };
+        let moved = |by: Syntax| {
+            let mut shift = |part: Syntax| match part == self.decimal {
+                true => part + by.clone(),
+                false => part,
+            };
+            distance(&rewrite(side, &mut shift), side)
+        };
+        let ways = [moved(self.half.clone()), moved(-self.half.clone())];
+        Syntax::call(Function::Max, ways)
+    }
+}
+
+/// The formula for `left ≈ right`. `None` if no decimal says how near is near enough.
+pub(super) fn rounds(left: &Syntax, right: &Syntax) -> Option<Syntax> {
+    if let Some(place) = Place::of(left, right) {
+        return Some(place.rounds());
+    }
+    let mut places = Vec::new();
+    pair_up(left, right, &mut places)?;
+    let each = all(places.iter().map(Place::rounds).collect());
+    match places.len() {
+        1 => Some(each),
+        // Which decimal stands for what is a guess: `1.5*pi ≈ 0.5*9.42` is right too.
+        2..=MOST_PLACES => {
+            let play = places.iter().map(|place| place.play(left, right));
+            let play = Node::Sum(play.collect()).into();
+            let is_near = distance(left, right).compare(Relation::LessEqual, play);
+            Some(any(vec![each, is_near]))
+        }
+        _ => None,
+    }
+}
+
+fn distance(a: &Syntax, b: &Syntax) -> Syntax {
+    Syntax::call(Function::Abs, [a.clone() - b.clone()])
+}
+
+/// `None` unless the two are written alike, but for decimals that stand for constants.
+fn pair_up(left: &Syntax, right: &Syntax, places: &mut Vec<Place>) -> Option<()> {
+    if left == right {
+        return Some(());
+    }
+    let has_point =
+        |side: &Syntax| side.any(|node| matches!(node, Node::Number(own) if own.exponent < 0));
+    if let Some(place) = Place::of(left, right).filter(|place| has_point(&place.decimal)) {
+        return place
+            .exact
+            .variables()
+            .is_empty()
+            .then(|| places.push(place));
+    }
+    let (lefts, rights) = match (left.node(), right.node()) {
+        (Node::Sum(a), Node::Sum(b)) => {
+            let (a, b) = unshared(a, b);
+            regrouped(a, b, |terms| Node::Sum(terms).into())
+        }
+        (Node::Product(a), Node::Product(b)) => {
+            let (a, b) = unshared(a, b);
+            let (a, b) = regrouped(a, b, |factors| Factor {
+                value: product(factors),
+                divides: false,
+            });
+            a.iter()
+                .zip(&b)
+                .all(|(a, b)| a.divides == b.divides)
+                .then_some(())?;
+            let values = |factors: Vec<Factor>| factors.into_iter().map(|own| own.value).collect();
+            (values(a), values(b))
+        }
+        (Node::Negate(a), Node::Negate(b)) => (vec![a.clone()], vec![b.clone()]),
+        (Node::Power(a, p), Node::Power(b, q)) => {
+            (vec![a.clone(), p.clone()], vec![b.clone(), q.clone()])
+        }
+        (Node::Call(f, a), Node::Call(g, b)) if f == g => (a.clone(), b.clone()),
+        _ => return None,
+    };
+    (lefts.len() == rights.len()).then_some(())?;
+    (lefts.iter().zip(&rights)).try_for_each(|(a, b)| pair_up(a, b, places))
+}
+
+/// The operands that only one side has.
+fn unshared<T: Clone + PartialEq>(left: &[T], right: &[T]) -> (Vec<T>, Vec<T>) {
+    let (mut own, mut rest) = (Vec::new(), right.to_vec());
+    for operand in left {
+        match rest.iter().position(|other| other == operand) {
+            Some(place) => drop(rest.remove(place)),
+            None => own.push(operand.clone()),
+        }
+    }
+    (own, rest)
+}
+
+/// One operand stands for all that the other side has left, as `6.28` does for `2*pi`.
+fn regrouped<T>(left: Vec<T>, right: Vec<T>, join: impl Fn(Vec<T>) -> T) -> (Vec<T>, Vec<T>) {
+    match (left.len(), right.len()) {
+        (2.., 1) => (vec![join(left)], right),
+        (1, 2..) => (left, vec![join(right)]),
+        _ => (left, right),
+    }
+}
+
+fn product(factors: Vec<Factor>) -> Syntax {
+    let times = |rest, factor: Factor| match factor.divides {
+        true => rest / factor.value,
+        false => rest * factor.value,
+    };
+    factors.into_iter().fold(Syntax::integer(1), times)
+}
+
+/// For `3.14`, `-3.14` or `3.14*10^5`: half a unit in the last place shown.
+fn half_of_last_place(syntax: &Syntax) -> Option<Syntax> {
+    match syntax.node() {
+        Node::Number(number) => Some(
+            Node::Number(Number {
+                digits: "5".into(),
+                exponent: number.exponent.checked_sub(1)?,
+            })
+            .into(),
+        ),
+        Node::Negate(inner) => half_of_last_place(inner),
+        Node::Product(factors) => match factors.as_slice() {
+            [digits, scale]
+                if !scale.divides
+                    && matches!(scale.value.node(), Node::Power(base, _) if *base == Syntax::integer(10)) =>
+            {
+                Some(half_of_last_place(&digits.value)? * scale.value.clone())
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
