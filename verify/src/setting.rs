@@ -45,8 +45,17 @@ impl<'a> Setting<'a> {
                 .take(8)
                 .map(crate::text::brief)
                 .collect();
+            let gives_constant = |own: &Syntax| {
+                claim::shape::comparison(own).is_some_and(|(left, ..)| {
+                    matches!(left.node(), Node::Constant(Constant::E | Constant::I))
+                })
+            };
+            let advice = match setting.assumptions.iter().any(gives_constant) {
+                true => "To use `e` or `i` as a variable, list it in `symbols`.",
+                false => "Remove or correct one of them.",
+            };
             return Err(Refusal::Invalid(format!(
-                "The assumptions contradict each other: no value meets {}. Remove or correct one of them.",
+                "The assumptions contradict each other: no value meets {}. {advice}",
                 listed.join(" and ")
             )));
         }

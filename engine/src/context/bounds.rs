@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use veracas_numeric::{Field, Rational};
-use veracas_parser::Constant;
+use veracas_parser::{Constant, Function};
 
 use super::enclosure::enclose;
 use super::{Context, End, Range, Signs, affine};
@@ -51,12 +51,64 @@ impl<'a> Bounder<'a> {
         }
         if !expr.is_constant() && !expr.has_infinity() {
             range = self.with_assumptions(expr, range);
+            if let Some(narrower) = self.by_comparison(expr, &range) {
+                range = range.meet(narrower);
+            }
             if self.takes_as_real(expr) && !range.signs.is_non_real() {
                 range = range.meet(Range::of(Signs::REAL));
             }
         }
         self.known.insert(key, range.clone());
         range
+    }
+
+    /// What follows from an assumed order among parameters, such as `a > b > 0`.
+    fn by_comparison(&mut self, expr: &Expr, known: &Range) -> Option<Range> {
+        let is_order = |fact: &Expr| fact.is_sum() && fact.symbols().len() > 1;
+        let applies = match expr.kind() {
+            Kind::Mul(_) => known.signs.is_positive(),
+            Kind::Add(_) => known.signs == Signs::REAL,
+            _ => false,
+        };
+        if !applies || self.tries == 0 || !self.context.assumed.ranges.keys().any(is_order) {
+            return None;
+        }
+        match expr.is_sum() {
+            true => self.between_crests(expr),
+            false => self.against_one(expr),
+        }
+    }
+
+    /// A positive quotient is above 1 if its numerator is above its positive denominator.
+    fn against_one(&mut self, product: &Expr) -> Option<Range> {
+        let divides = |factor: &&Expr| matches!(factor.as_power().1.as_i64(), Some(..0));
+        let factors = product.factors().iter();
+        let below: Expr = factors.filter(divides).map(Expr::recip).product();
+        if below.is_constant() || !self.range(&below).signs.is_positive() {
+            return None;
+        }
+        self.tries = self.tries.checked_sub(1)?;
+        let gap = self.range(&(product * &below - &below)).signs;
+        Some(Range::of(gap).plus(&Range::point(&Rational::ONE)))
+    }
+
+    /// `a + b*cos(u)` lies between `a - b` and `a + b`.
+    fn between_crests(&mut self, sum: &Expr) -> Option<Range> {
+        let (term, wave, angle) = sum.terms().iter().find_map(|term| {
+            term.factors()
+                .iter()
+                .find_map(|wave| match wave.as_unary() {
+                    Some((Function::Sin | Function::Cos, angle)) => Some((term, wave, angle)),
+                    _ => None,
+                })
+        })?;
+        self.range(angle).signs.is_real().then_some(())?;
+        self.tries = self.tries.checked_sub(1)?;
+        let (rest, height) = (sum - term, term / wave);
+        let [low, high] = [&rest - &height, rest + height].map(|end| self.range(&end));
+        // Between two ends of one sign there is no zero; the join of others could skip it.
+        let signs = low.signs | high.signs;
+        (signs.is_nonnegative() || signs.is_nonpositive()).then(|| low.join(high))
     }
 
     /// Balls bound the calls, and settle a sign that cancellation hides from short intervals.

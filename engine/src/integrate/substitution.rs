@@ -155,7 +155,18 @@ impl Integrator<'_> {
             * Expr::from(&t).pow(self.expanded(&((count + 1) / &unit - 1))?)
             / &unit;
         let found = need!(self.integrate(&g, &t)?);
+        let loses_sign = unit.as_i64().is_some_and(|unit| unit % 2 == 0)
+            && !self.context.signs(&variable).is_nonnegative();
         let back = |node: &Expr| {
+            // This is `t^s` times a power series, and that power is of `x`, with its sign.
+            if let Kind::Call(Function::UpperGamma, args) = node.kind()
+                && loses_sign
+                && args[1].as_symbol() == Some(&t)
+            {
+                let (s, inside) = (&args[0], variable.pow(&unit));
+                let turn = variable.pow(self.expanded(&(s * &unit)).ok()?) / inside.pow(s);
+                return Some(turn * Expr::call(Function::UpperGamma, [s.clone(), inside]));
+            }
             (node.base().as_symbol() == Some(&t))
                 .then(|| {
                     self.expanded(&(node.as_power().1 * &unit))

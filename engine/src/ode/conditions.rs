@@ -2,13 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use veracas_parser::{Name, Side};
+use veracas_parser::{Function, Name, Side};
 
 use super::solver::{Found, Solver, need};
 use super::{Form, Problem, System};
 use crate::limit::{Limit, limit};
 use crate::simplify::refine;
 use crate::{Expr, Stop};
+
+/// Whether `expr` has a `sign` that turns at `point`, where its value is that of neither side.
+pub fn steps_at(expr: &Expr, x: &Name, point: &Expr) -> bool {
+    expr.any(|node| {
+        node.argument_of(Function::Sign)
+            .is_some_and(|u| u.contains(x) && u.substitute(x, point).is_zero())
+    })
+}
 
 impl Solver<'_> {
     /// Notes the first point of the conditions, and the values there if they fix the whole state.
@@ -40,7 +48,8 @@ impl Solver<'_> {
     pub fn value_at(&self, expr: &Expr, x: &Name, point: &Expr) -> Found {
         let value = refine(&expr.substitute(x, point), &self.context);
         let is_endless = point.has_infinity() && expr.contains(x);
-        if !(value.is_undefined() || value.has_infinity() || is_endless) {
+        let is_special = value.is_undefined() || value.has_infinity() || is_endless;
+        if !is_special && !steps_at(expr, x, point) {
             return Ok(Some(value));
         }
         Ok(
@@ -98,6 +107,7 @@ impl Solver<'_> {
         let equations = self.on_constants(problem, general, true)?.ok_or_else(|| {
             Stop::unsupported("the general solution has no value at a point of the conditions")
         })?;
+        self.unbounded = equations.len() - problem.conditions.len();
         for equation in &equations {
             if self.as_linear(equation, &constants)?.is_none() {
                 return Err(Stop::unsupported(

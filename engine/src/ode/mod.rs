@@ -14,6 +14,7 @@ mod linear;
 mod nonlinear;
 mod petkovsek;
 mod recurrence;
+mod root_sums;
 mod scaled;
 mod solver;
 mod system;
@@ -23,6 +24,8 @@ mod undetermined;
 use std::collections::BTreeMap;
 
 use veracas_parser::Name;
+
+pub use conditions::steps_at;
 
 use crate::{Context, Expr, Kind, Stop};
 use nonlinear::{Curve, Equation};
@@ -65,6 +68,8 @@ pub struct Solved {
     pub generic: Vec<Expr>,
     /// Of a recurrence that divides its argument: the solutions hold where this is an integer.
     pub depth: Option<Expr>,
+    /// How many constants are 0 because their part has no value at the point of a condition.
+    pub unbounded: usize,
 }
 
 impl Problem<'_> {
@@ -83,12 +88,16 @@ impl Problem<'_> {
         nodes.iter().filter_map(read).collect()
     }
 
+    fn given(&self) -> Vec<&Expr> {
+        self.equations.iter().chain(self.conditions).collect()
+    }
+
     /// `C1`, `C2` and so on, less those that the problem has.
     fn constant_names(&self) -> impl Iterator<Item = Name> {
-        let given = || self.equations.iter().chain(self.conditions);
+        let given = self.given();
         (1..)
             .map(|k| Name::from(format!("C{k}")))
-            .filter(move |name| !given().any(|expr| expr.contains(name)))
+            .filter(move |name| !given.iter().any(|expr| expr.contains(name)))
     }
 }
 
@@ -149,7 +158,9 @@ pub fn solve(problem: &Problem, context: &Context) -> Result<Solved, Stop> {
     let x = problem.var;
     let mut unfitted = None;
     let mut found = Vec::new();
-    if let Some(general) = solver.linear_problem(&system, x, problem.is_recurrence)? {
+    if let Some(value) = solver.over_roots(problem, &system)? {
+        found.push((Form::Explicit(vec![value]), Vec::new()));
+    } else if let Some(general) = solver.linear_problem(&system, x, problem.is_recurrence)? {
         match solver.fit_linear(problem, &general)? {
             Some(values) => found.push((Form::Explicit(values), Vec::new())),
             None => unfitted = Some(Form::Explicit(general)),
@@ -174,6 +185,7 @@ pub fn solve(problem: &Problem, context: &Context) -> Result<Solved, Stop> {
         unfitted: unfitted.map(|form| named((form, Vec::new()))),
         generic: solver.generic(),
         depth: None,
+        unbounded: solver.unbounded,
     })
 }
 

@@ -39,6 +39,8 @@ pub(super) struct Solver<'a> {
     pub region: Vec<Expr>,
     /// The answer will show the derivative of the basis, which Airy's functions have no name for.
     pub shows_slopes: bool,
+    /// See [`super::Solved::unbounded`].
+    pub unbounded: usize,
     parameters: BTreeSet<Name>,
     generic: Vec<Expr>,
     constants: Vec<Name>,
@@ -62,6 +64,7 @@ impl<'a> Solver<'a> {
             near: BTreeMap::new(),
             region: Vec::new(),
             shows_slopes: false,
+            unbounded: 0,
             parameters,
             generic: Vec::new(),
             constants: Vec::new(),

@@ -11,6 +11,9 @@ use super::{Form, System};
 use crate::matrix::{self, Grid, Matrix};
 use crate::{Expr, Stop, distribute};
 
+/// A system with more families of solutions than this is declined.
+const MOST_BRANCHES: usize = 32;
+
 impl Solver<'_> {
     /// The general solution of a linear system whose matrix is constant, or a multiple of one.
     pub fn linear_system(
@@ -126,9 +129,14 @@ impl Solver<'_> {
         system: &System,
         x: &Name,
     ) -> Result<Vec<(Form, Vec<Expr>)>, Stop> {
-        let (mut known, mut region) = (BTreeMap::new(), Vec::new());
-        let mut pending = system.equations.clone();
-        while !pending.is_empty() {
+        let (mut found, start) = (Vec::new(), (system.equations.clone(), BTreeMap::new()));
+        let mut open = vec![(start, Vec::new())];
+        while let Some(((mut pending, known), region)) = open.pop() {
+            if pending.is_empty() {
+                let values = system.jets.iter().map(|jets| known.get(&jets[0]).cloned());
+                found.push((Form::Explicit(need!(values.collect::<Option<_>>())), region));
+                continue;
+            }
             let only_unknown = |(k, equation): (usize, &Expr)| {
                 let occurs = |jets: &&Vec<Name>| jets.iter().any(|jet| equation.contains(jet));
                 let mut own = system.jets.iter().filter(occurs);
@@ -139,23 +147,23 @@ impl Solver<'_> {
             let (k, jets) = need!(pending.iter().enumerate().find_map(only_unknown));
             let expr = pending.remove(k);
             let branches = self.scalar(&Equation { expr, x, jets })?;
-            let branch = need!(branches.into_iter().next());
-            let Curve::Graph(value) = branch.curve else {
-                return Ok(Vec::new());
-            };
-            region.extend(branch.region);
-            known.extend(
-                jets.iter()
-                    .cloned()
-                    .zip(self.derivatives(&value, x, jets.len())?),
+            need!(
+                (1..=MOST_BRANCHES - found.len() - open.len())
+                    .contains(&branches.len())
+                    .then_some(())
             );
-            pending = pending.iter().map(|e| e.substitute_all(&known)).collect();
+            for branch in branches.into_iter().rev() {
+                let Curve::Graph(value) = branch.curve else {
+                    return Ok(Vec::new());
+                };
+                let mut known = known.clone();
+                let derivatives = self.derivatives(&value, x, jets.len())?;
+                known.extend(jets.iter().cloned().zip(derivatives));
+                let rest = pending.iter().map(|e| e.substitute_all(&known)).collect();
+                open.push(((rest, known), [&region[..], &branch.region].concat()));
+            }
         }
-        let values = system.jets.iter().map(|jets| known.get(&jets[0]).cloned());
-        Ok(vec![(
-            Form::Explicit(need!(values.collect::<Option<_>>())),
-            region,
-        )])
+        Ok(found)
     }
 }
 

@@ -27,7 +27,7 @@ impl Summer<'_> {
         ratio: &Ratio,
         from: &Expr,
     ) -> Result<Expr, Stop> {
-        let k = &self.k;
+        let (k, from) = (&self.k, &self.past_zeros(piece, ratio, from));
         let (_, poles) = self.partial_fractions(&piece.rational)?;
         let offsets = ratio
             .above
@@ -61,6 +61,19 @@ impl Summer<'_> {
             None => self.operated(&rational, &ratio)?,
         };
         (head + first * total).defined()
+    }
+
+    /// Where the terms start, if a factorial below makes a symbolic count of the first ones zero.
+    fn past_zeros(&self, piece: &Piece, ratio: &Ratio, from: &Expr) -> Expr {
+        let is_later = |start: &Expr| {
+            let count = start - from;
+            !count.is_number()
+                && self.context.is_integer(&count)
+                && self.context.signs(&count).is_nonnegative()
+                && !piece.whole().substitute(&self.k, start).is_undefined()
+        };
+        let mut starts = ratio.below.iter().map(|offset| 1 - offset);
+        starts.find(is_later).unwrap_or_else(|| from.clone())
     }
 
     /// The sum from 0 of `rational` times the term that starts at 1 and has this ratio.

@@ -337,9 +337,11 @@ fn slopes_match_difference_quotients() {
     let fine = Effort { bits: 192, ..QUICK };
     let mut compared = 0;
     for function in Function::ALL {
-        for count in
-            *function.arity().start()..=(*function.arity().end()).min(*function.arity().start() + 1)
-        {
+        let fewest = match function {
+            Function::Min | Function::Max => 2,
+            _ => *function.arity().start(),
+        };
+        for count in fewest..=(*function.arity().end()).min(fewest + 1) {
             for (place, at) in (0..count)
                 .flat_map(|place| ["2/7", "-19/7", "19/7", "2/7 + i/3"].map(|at| (place, at)))
             {

@@ -172,6 +172,16 @@ impl Callee {
         };
         let one = || Syntax::integer(1);
         let built = match (self, args.as_slice()) {
+            // `max(sin(x))` asks for an extremum, which is not that of one value.
+            (Self::Function(Function::Min | Function::Max), [only])
+                if !only.variables().is_empty() && !matches!(only.node(), Node::Variable(_)) =>
+            {
+                return Err(fault(
+                    span,
+                    format!("`{name}` compares values, and does not search over a variable"),
+                    format!("write `{name}(a, b)`, or state the bound as an inequality"),
+                ));
+            }
             (Self::Function(Function::Min | Function::Max), [only]) => only.clone(),
             (Self::Function(function), _) => {
                 return Ok(Syntax::new(Node::Call(function, args), span));

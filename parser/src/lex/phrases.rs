@@ -13,11 +13,60 @@ fn written<'a>(token: &Token, text: &'a str) -> &'a str {
 /// Only in a `statement` are words read as logic; elsewhere they are remarks or prose.
 pub(crate) fn mark(mut tokens: Vec<Token>, text: &str, statement: bool) -> Vec<Token> {
     mark_operators(&mut tokens, text);
+    split_factorials(&mut tokens, text);
     if statement {
         with_logic_words(tokens, text)
     } else {
         tokens
     }
+}
+
+/// `5!=120` and `(n+1)!=(n+1)*n!` have a factorial before `=`.
+fn split_factorials(tokens: &mut Vec<Token>, text: &str) {
+    let is_joined = |token: &Token| {
+        token.kind == Kind::Relation(Relation::NotEqual)
+            && !token.spaced
+            && written(token, text) == "!="
+    };
+    if !tokens.iter().any(is_joined) {
+        return;
+    }
+    let has_factorial = (tokens.windows(2))
+        .any(|pair| pair[1].kind == Kind::Bang && !pair[1].spaced && pair[0].kind.ends_operand());
+    let has_several_claims = tokens.iter().any(|token| {
+        matches!(
+            token.kind,
+            Kind::And
+                | Kind::Or
+                | Kind::Implies
+                | Kind::Iff
+                | Kind::Arrow
+                | Kind::Comma
+                | Kind::Prose
+        )
+    });
+    let starts_with_count = matches!(&tokens[..], [Token { kind: Kind::Value(value), .. }, next, Token { kind: Kind::Value(_), .. }, ..]
+        if is_joined(next) && small_integer(value).is_some());
+    if has_several_claims || !(has_factorial || starts_with_count) {
+        return;
+    }
+    let mut split: Vec<Token> = Vec::new();
+    for token in tokens.drain(..) {
+        if !is_joined(&token) || !split.last().is_some_and(|last| last.kind.ends_operand()) {
+            split.push(token);
+            continue;
+        }
+        let halves = [Kind::Bang, Kind::Relation(Relation::Equal)];
+        split.extend((token.span.start..).zip(halves).map(|(start, kind)| Token {
+            kind,
+            span: Span {
+                start,
+                end: start + 1,
+            },
+            spaced: false,
+        }));
+    }
+    *tokens = split;
 }
 
 fn mark_operators(tokens: &mut [Token], text: &str) {

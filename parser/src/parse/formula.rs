@@ -223,6 +223,11 @@ impl Parser<'_> {
                 }
             }
         }
+        if let (None, [(Relation::Equal, right)]) = (&modulus, &mut links[..])
+            && let Some((residue, own)) = self.trailing_modulus(right)
+        {
+            (*right, modulus) = (residue, Some(own));
+        }
         if let Some(modulus) = modulus {
             let sides = std::iter::once(&first).chain(links.iter().map(|(_, side)| side));
             self.note_congruence(&sides.collect::<Vec<_>>(), &modulus)?;
@@ -250,7 +255,7 @@ impl Parser<'_> {
         Ok(Node::Chain(first, links))
     }
 
-    /// `5!=120` says that 5 is not 120.
+    /// `n!=120` says that `n` is not 120.
     fn doubt_factorial(&mut self, left: &Syntax) {
         let span = self.span();
         if *self.kind() != Kind::Relation(Relation::NotEqual)
@@ -259,7 +264,10 @@ impl Parser<'_> {
         {
             return;
         }
+        let is_factorial =
+            |value| matches!(value, 24 | 120 | 720 | 5040 | 40_320 | 362_880 | 3_628_800);
         if matches!(left.node(), Node::Number(_))
+            || matches!(self.peek(1), Kind::Value(value) if small_integer(value).is_some_and(is_factorial))
             || (1..32)
                 .any(|ahead| *self.peek(ahead) == Kind::Bang && self.peek(ahead - 1).ends_operand())
         {

@@ -29,7 +29,18 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `17 = 2 mod 5` compares 17 with a remainder.
+    /// The residue and the modulus of `4 mod 7`, which as a remainder would be pointless to write.
+    pub(super) fn trailing_modulus(&self, side: &Syntax) -> Option<(Syntax, Syntax)> {
+        let Node::Call(Function::Mod, args) = side.node() else {
+            return None;
+        };
+        let is_infix =
+            args[0].span.start == side.span.start && !side.span.quote(self.text).contains('%');
+        (is_infix && small_integer(&args[0])? < small_integer(&args[1])?)
+            .then(|| (args[0].clone(), args[1].clone()))
+    }
+
+    /// `17 = 12 mod 5` compares 17 with a remainder.
     pub(super) fn doubt_remainder(&mut self, left: &Syntax, links: &[(Relation, Syntax)]) {
         if let [(Relation::Equal, right)] = links
             && let Node::Call(Function::Mod, args) = right.node()

@@ -97,9 +97,7 @@ pub(crate) fn read_among(
             scope.declare_all(&parsed.syntax) | changed
         }) {
             read_pairs_as_intervals(&mut parsed);
-            if !usage.differentiated.is_empty() {
-                spell_out_dependence(&mut parsed, &declared);
-            }
+            spell_out_dependence(&mut parsed, &declared);
             traps::complete(&mut parsed, &declared);
             return Ok(Reading { parsed, scope });
         }

@@ -36,7 +36,7 @@ fn loud_traps() {
         (r"\ln(x+1)^2", "ambiguous-argument", "log(x + 1)^2"),
         ("$3e-8$", "ambiguous-exponent", ""),
         ("C(5, 2)", "unknown-function", "binomial(5, 2)"),
-        ("5!=120", "ambiguous-argument", ""),
+        ("n!=120", "ambiguous-argument", ""),
         (r"\sum_{k=1}^n k + k^2", "ambiguous-argument", ""),
         ("sqr(x)", "unknown-function", "sqrt(x)"),
         ("xsin(x)", "unknown-function", "x*sin(x)"),

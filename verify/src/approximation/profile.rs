@@ -95,11 +95,12 @@ impl<'p, 'a> Profile<'p, 'a> {
                     .filter(|sample| height(sample) > height(&top))
                 {
                     Some(higher) => {
-                        *(if place > top.place {
+                        let behind = if place > top.place {
                             &mut low
                         } else {
                             &mut high
-                        }) = std::mem::replace(&mut top, higher).place
+                        };
+                        *behind = std::mem::replace(&mut top, higher).place;
                     }
                     None => {
                         *(if place > top.place {
@@ -135,6 +136,19 @@ impl<'p, 'a> Profile<'p, 'a> {
                 .of
                 .sample(peak.place + step)?
                 .is_some_and(|beside| worst > 1e6 * relative(&beside) && worst > 1e9)
+            {
+                worst = f64::INFINITY;
+            }
+            // Nor has one that gains as much with each step towards its top as with the last.
+            let mut rise = Vec::new();
+            for halvings in [14, 22, 30] {
+                let place = peak.place + step.signum() * 0.5f64.powi(halvings);
+                rise.extend(self.of.sample(place)?.as_ref().map(relative));
+            }
+            if let [far, nearer, nearest] = rise[..]
+                && nearer - far > 1e-3 * nearer
+                && nearest - nearer >= 0.95 * (nearer - far)
+                && worst > nearest + 0.5 * (nearest - nearer)
             {
                 worst = f64::INFINITY;
             }

@@ -87,7 +87,10 @@ fn term_by_term(
     let landmarks = landmarks(whole);
     let [whole, formula] = [whole, formula].map(with_examples);
     let guard = Tape::compile(&[all(setting.assumptions.clone())], &names, setting.budget)?;
-    let tape = Tape::compile(&[whole - formula.clone(), formula], &names, setting.budget)?;
+    let stated = all(Domain::of(&formula, setting)?.conditions);
+    let gap = whole.clone() - formula.clone();
+    let tape = Tape::compile(&[gap, formula], &names, setting.budget)?;
+    let promise = Tape::compile(&[whole, stated], &names, setting.budget)?;
     let at =
         |tape: &Tape, point: &[Value]| tape.evaluate(point, setting.field, EFFORT, setting.budget);
     let (mut tried, mut passed) = (Vec::new(), 0);
@@ -113,9 +116,14 @@ fn term_by_term(
                     continue;
                 }
                 tried.push(key);
-                let [Outcome::Number(gap), Outcome::Number(value)] =
-                    &at(&tape, &point)?.outcomes[..]
-                else {
+                let outcomes = at(&tape, &point)?.outcomes;
+                if matches!(outcomes[..], [_, Outcome::Undefined])
+                    && let [Outcome::Number(_), Outcome::Truth(true)] =
+                        at(&promise, &point)?.outcomes[..]
+                {
+                    return Ok(Checked::failed("it has no value where the sum has one"));
+                }
+                let [Outcome::Number(gap), Outcome::Number(value)] = &outcomes[..] else {
                     continue;
                 };
                 if gap.is_zero() == Some(false) {

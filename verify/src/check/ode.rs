@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use veracas_engine::limit::{Limit, limit};
+use veracas_engine::ode::steps_at;
 use veracas_engine::{Expr, Stop};
 use veracas_parser::{Composite, Function, Name, Node, Relation, Side, Syntax};
 
@@ -191,7 +192,7 @@ impl Question<'_> {
         Ok((formulas, checks))
     }
 
-    /// The value at a point, or the limit from the right if it has none.
+    /// The value at a point, or the limit from the right if it has none or steps there.
     fn at_point(
         &self,
         jet: &Syntax,
@@ -201,7 +202,14 @@ impl Question<'_> {
     ) -> Result<Syntax, Refusal> {
         let context = setting.context()?;
         let (value, point) = (jet.with(&self.var, at), Expr::from_syntax(at, &context)?);
-        if !point.has_infinity() && Stop::attempt(Expr::from_syntax(&value, &context))?.is_some() {
+        let has_sign = jet.any(|node| matches!(node, Node::Call(Function::Sign, _)));
+        let steps = has_sign
+            && !self.is_recurrence
+            && steps_at(&Expr::from_syntax(jet, &context)?, &self.var, &point);
+        if !point.has_infinity()
+            && !steps
+            && Stop::attempt(Expr::from_syntax(&value, &context))?.is_some()
+        {
             return Ok(value);
         }
         let found = limit(

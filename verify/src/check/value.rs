@@ -87,6 +87,14 @@ pub(crate) fn rewriting(
     }
     let (before, after) = (Domain::of(input, &setting)?, Domain::of(answer, &setting)?);
     if let Some(witness) = before.point_outside(&after, &setting)? {
+        // A power with a real exponent is taken to have a positive base.
+        let usual = domain::tidy(&before.conditions, &setting)?;
+        if before
+            .point_outside(&after, &setting.assuming(&usual))?
+            .is_none()
+        {
+            return Ok((checked, usual));
+        }
         return Ok((
             Checked::failed(format!(
                 "it has no value{}, where the input has one",

@@ -1,6 +1,7 @@
 //! Deciding a claim: look for a counterexample, then for a proof, then weigh the evidence.
 
 pub(crate) mod algebra;
+mod dependence;
 mod divisor;
 mod evidence;
 mod fractions;
@@ -164,7 +165,15 @@ fn rule(problem: &Problem) -> Result<Option<Ruling>, Refusal> {
         return Ok(Some(ruling));
     }
     if is_constrained {
-        return Ok(Some(Ruling::Undecided("no proof was found, and no example of the unknown function is known to meet the assumptions".into())));
+        let why = match problem.has_hidden_ties {
+            true => {
+                "no proof was found, and its letters may depend on each other in ways that are not stated"
+            }
+            false => {
+                "no proof was found, and no example of the unknown function is known to meet the assumptions"
+            }
+        };
+        return Ok(Some(Ruling::Undecided(why.into())));
     }
     let is_worth_hunting = match &search.tally.failure {
         Some(failure) => failure.faint && !is_constant,

@@ -65,7 +65,7 @@ pub(super) fn tie(problem: &mut Problem, orders: &Orders) -> Result<(), Exhauste
     let top = |tree: &Syntax| jets(tree, orders).iter().map(|(_, order)| *order).max();
     // Passing to a lower order is integration, whose constants the two sides need not share.
     let assumed_order = problem.assumptions.iter().filter_map(top).max();
-    problem.has_hidden_ties =
+    problem.has_hidden_ties |=
         problem.total && top(&problem.formula).is_some_and(|own| Some(own) < assumed_order);
 
     let mut equations: Vec<(Syntax, Option<Name>)> = problem

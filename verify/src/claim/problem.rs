@@ -10,7 +10,7 @@ use veracas_parser::{Constant, Name, Node, NumberSet, Relation, Syntax};
 use super::normal::elementary;
 use super::point::Coordinate;
 use super::shape::{all, comparison, conjuncts, disjuncts, mirrored, whole};
-use super::{Claim, algebra, unknown};
+use super::{Claim, algebra, dependence, unknown};
 use crate::answer::Refusal;
 use crate::setting::Setting;
 
@@ -79,7 +79,7 @@ pub(crate) struct Problem<'a> {
     pub definitions: BTreeMap<Name, Syntax>,
     /// The unknown functions that have been replaced.
     pub functions: Vec<unknown::Definition>,
-    /// A bare `y'` may depend on `y` in a way that no assumption states, so no point is a counterexample.
+    /// Letters may depend on each other in a way that no assumption states, so no point is a counterexample.
     pub has_hidden_ties: bool,
 }
 
@@ -107,8 +107,15 @@ impl<'a> Problem<'a> {
             functions: Vec::new(),
             has_hidden_ties: false,
         };
+        dependence::read_differentials(&mut problem);
+        dependence::as_primes(&mut problem);
+        problem.has_hidden_ties |= dependence::has_two_roles(&problem);
         unknown::define_functions(&mut problem)?;
         problem.put_in_definitions(&kinds)?;
+        if dependence::through_parameter(&mut problem)? {
+            problem.put_in_definitions(&kinds)?;
+        }
+        problem.has_hidden_ties |= dependence::may_follow_curve(&problem);
 
         let mut names = BTreeSet::new();
         problem

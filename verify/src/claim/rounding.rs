@@ -1,6 +1,6 @@
 //! What `≈` claims: that the decimals written are correctly rounded.
 
-use veracas_parser::{Factor, Function, Node, Number, Relation, Syntax};
+use veracas_parser::{Constant, Factor, Function, Node, Number, Relation, Syntax};
 
 use super::shape::{all, any, rewrite};
 
@@ -52,6 +52,13 @@ impl Place {
 pub(super) fn rounds(left: &Syntax, right: &Syntax) -> Option<Syntax> {
     if let Some(place) = Place::of(left, right) {
         return Some(place.rounds());
+    }
+    if let Some(parts) = complex_decimal(right)
+        && parts.iter().all(|part| half_of_last_place(part).is_some())
+    {
+        let each = [Function::Re, Function::Im].into_iter().zip(&parts);
+        let each = each.map(|(of, part)| rounds(&Syntax::call(of, [left.clone()]), part));
+        return each.collect::<Option<_>>().map(all);
     }
     let mut places = Vec::new();
     pair_up(left, right, &mut places)?;
@@ -145,7 +152,41 @@ fn product(factors: Vec<Factor>) -> Syntax {
     factors.into_iter().fold(Syntax::integer(1), times)
 }
 
-/// For `3.14`, `-3.14` or `3.14*10^5`: half a unit in the last place shown.
+fn is_percent_or_degree(factors: &[Factor]) -> bool {
+    let is_over = |own: &Factor, count| own.divides && own.value == Syntax::integer(count);
+    match factors {
+        [below] => is_over(below, 100),
+        [pi, below] => {
+            *pi.value.node() == Node::Constant(Constant::Pi) && !pi.divides && is_over(below, 180)
+        }
+        _ => false,
+    }
+}
+
+/// The parts of `0.54 - 0.84*i`.
+fn complex_decimal(syntax: &Syntax) -> Option<[Syntax; 2]> {
+    let Node::Sum(terms) = syntax.node() else {
+        return None;
+    };
+    let [re, im] = &terms[..] else {
+        return None;
+    };
+    let (is_negative, im) = match im.node() {
+        Node::Negate(inner) => (true, inner),
+        _ => (false, im),
+    };
+    let Node::Product(factors) = im.node() else {
+        return None;
+    };
+    let [size, unit] = &factors[..] else {
+        return None;
+    };
+    let size = size.value.clone();
+    (!unit.divides && *unit.value.node() == Node::Constant(Constant::I))
+        .then(|| [re.clone(), if is_negative { -size } else { size }])
+}
+
+/// For `3.14`, `-3.14`, `3.14*10^5`, `3.1%` or `3.1°`: half a unit in the last place shown.
 fn half_of_last_place(syntax: &Syntax) -> Option<Syntax> {
     match syntax.node() {
         Node::Number(number) => Some(
@@ -162,6 +203,9 @@ fn half_of_last_place(syntax: &Syntax) -> Option<Syntax> {
                     && matches!(scale.value.node(), Node::Power(base, _) if *base == Syntax::integer(10)) =>
             {
                 Some(half_of_last_place(&digits.value)? * scale.value.clone())
+            }
+            [digits, unit @ ..] if is_percent_or_degree(unit) => {
+                Some(half_of_last_place(&digits.value)? * product(unit.to_vec()))
             }
             _ => None,
         },

@@ -55,6 +55,41 @@ fn an_equation_in_the_variable_of_a_derivative_names_a_place() {
 }
 
 #[test]
+fn a_derivative_follows_the_curve_that_is_assumed() {
+    let (circle, parabola) = (["x^2 + y^2 = 25"], ["y = x^2"]);
+    let (cusp, point) = (["x = t^2", "y = t^3"], ["x^2 + y^2 = 25", "x = 3", "y = 4"]);
+    let polar = ["f = r^2", "x = r*cos(t)", "y = r*sin(t)"];
+    use crate::Verdict::{Proved, Refuted, Undecided};
+    for (claim, assume, verdict) in [
+        ("dy/dx = 3*t/2", &cusp[..], Proved),
+        ("dy/dx = 0", &cusp, Refuted),
+        ("d^2y/dx^2 = 3/(4*t)", &cusp, Proved),
+        ("d^2y/dx^2 = 2", &parabola, Proved),
+        ("diff(y, x) = -x/y", &circle, Proved),
+        ("diff(y, x) = 0", &circle, Refuted),
+        ("dy/dx = -3/4", &point, Proved),
+        ("dy/dx = 0", &point, Refuted),
+        ("diff(x^2 + y^2, x) = 0", &circle, Undecided),
+        ("diff(f, x) = 2*x", &polar, Undecided),
+        ("diff(f, x) = 0", &polar, Undecided),
+        (
+            r"\frac{dy}{dx} = \frac{dy}{du} \frac{du}{dx}",
+            &[],
+            Undecided,
+        ),
+        (r"x \, dx = \frac{dy}{2}", &parabola, Proved),
+        ("dy = 2x dx", &parabola, Proved),
+        (r"dy = x \, dx", &parabola, Refuted),
+        (r"d(x^2) = 2x \, dx", &[], Undecided),
+        ("d*(a + b) = d*a - d*b", &[], Refuted),
+    ] {
+        let mut call = crate::VerifyClaim::new(claim);
+        call.options.assume = assume.iter().map(ToString::to_string).collect();
+        assert_eq!(call.run().details.verdict, Some(verdict), "{claim}");
+    }
+}
+
+#[test]
 fn what_samples_cannot_show_is_not_supported() {
     let rational = &["x in Q", "y in Q", "x > 0", "y > 0"];
     for (claim, assume) in [

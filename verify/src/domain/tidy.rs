@@ -40,13 +40,35 @@ pub(crate) fn tidy(conditions: &[Syntax], setting: &Setting) -> Result<Vec<Synta
         },
         _ => condition.clone(),
     };
-    tidy_exactly(
-        &super::not_implied(conditions.to_vec(), setting)?
-            .iter()
-            .map(plain)
-            .collect::<Vec<_>>(),
-        setting,
-    )
+    let mut chosen = Vec::new();
+    for condition in super::not_implied(conditions.to_vec(), setting)? {
+        let short = plain(&condition);
+        let is_excluded = short != condition && is_impossible(&short, setting)?;
+        chosen.push(if is_excluded { condition } else { short });
+    }
+    tidy_exactly(&chosen, setting)
+}
+
+/// Whether the assumptions plainly rule it out.
+fn is_impossible(condition: &Syntax, setting: &Setting) -> Result<bool, Refusal> {
+    let decided = setting
+        .context()
+        .and_then(|context| Ok(context.decide(&Expr::from_syntax(condition, &context)?)));
+    Ok(attempt(decided)? == Some(Some(false)))
+}
+
+/// `a >= b` and `a != b` as one.
+fn strengthened(known: &Syntax, unequal: &Syntax) -> Option<Syntax> {
+    let (left, relation, right) = comparison(known)?;
+    let strict = match relation {
+        Relation::GreaterEqual => Relation::Greater,
+        Relation::LessEqual => Relation::Less,
+        _ => return None,
+    };
+    [(left, right), (right, left)]
+        .into_iter()
+        .any(|(a, b)| comparison(unequal) == Some((a, Relation::NotEqual, b)))
+        .then(|| left.clone().compare(strict, right.clone()))
 }
 
 /// The same conditions, less those that follow from the assumptions or from each other.
@@ -112,7 +134,11 @@ pub(super) fn tidy_exactly(
     for condition in others {
         if !kept.contains(&condition) && !is_plain(&condition, &context)? {
             attempt(context.assume(&condition))?;
-            kept.push(condition);
+            let mut known = kept.iter_mut();
+            match known.find_map(|own| Some((strengthened(own, &condition)?, own))) {
+                Some((strict, own)) => *own = strict,
+                None => kept.push(condition),
+            }
         }
     }
     Ok(kept)

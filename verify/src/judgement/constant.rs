@@ -23,7 +23,7 @@ pub(crate) fn integration_variables(syntax: &Syntax) -> Vec<Name> {
 }
 
 /// Whether it ends in `+ C`, and `C` is not one of `A`, `B`, `C` or used in another way.
-fn has_added_constant(syntax: &Syntax) -> bool {
+pub(crate) fn has_added_constant(syntax: &Syntax) -> bool {
     let Node::Sum(terms) = syntax.node() else {
         return false;
     };

@@ -53,12 +53,29 @@ pub(super) fn counters(formula: &Syntax, other: &Syntax, setting: &Setting) -> V
         .collect()
 }
 
+/// Whether the counter stands in a `!=`, and so means "for every".
+pub(super) fn is_excluded(formula: &Syntax, counter: &Name) -> bool {
+    let mut found = false;
+    formula.walk(|part| {
+        found |=
+            matches!(comparison(part), Some((_, Relation::NotEqual, _))) && part.mentions(counter);
+    });
+    found
+}
+
 /// The formula that holds where `formula` does for some value of the counters.
 pub(super) fn for_some(
     formula: &Syntax,
     counters: &[Name],
     setting: &Setting,
 ) -> Result<Syntax, Refusal> {
+    let says_whole = |premise: &Syntax| {
+        (counters.iter()).any(|name| *premise == whole(Syntax::variable(name.clone())))
+    };
+    let formula = match formula.node() {
+        Node::Implies(premise, family) if says_whole(premise) => family,
+        _ => formula,
+    };
     let mut formula = elementary(formula, &mut BTreeSet::new())?;
     for counter in counters {
         formula = without(&formula, counter, setting)?;
@@ -77,8 +94,21 @@ fn without(formula: &Syntax, counter: &Name, setting: &Setting) -> Result<Syntax
         .into_iter()
         .filter(|part| *part != said)
         .partition(|part| part.mentions(counter));
+    // `x != pi*k` excludes the whole family.
+    let excluded = |part: &Syntax| match comparison(part)? {
+        (left, Relation::NotEqual, right) => {
+            Some(left.clone().compare(Relation::Equal, right.clone()))
+        }
+        _ => None,
+    };
+    if let Some(families) = with.iter().map(excluded).collect::<Option<Vec<_>>>() {
+        let mut parts = rest;
+        for family in &families {
+            parts.push(Node::Not(without(family, counter, setting)?).into());
+        }
+        return Ok(all(parts));
+    }
     let found = match with.as_slice() {
-        [] => return Ok(all(rest)),
         [ways] if matches!(ways.node(), Node::Or(_)) => any(disjuncts(ways)
             .iter()
             .map(|way| without(way, counter, setting))

@@ -23,7 +23,7 @@ use veracas_parser::Syntax;
 
 pub(crate) use self::comparison::{Comparison, Neighbours};
 
-pub(crate) use self::constant::without_undone_integrals;
+pub(crate) use self::constant::{has_added_constant, without_undone_integrals};
 pub(crate) use self::derivation::Derivation;
 pub use self::details::{ClaimDetails, Counterexample, Diagnosis, SolutionSets, Verdict};
 pub(crate) use self::grounds::{Grounds, no_value};

@@ -25,16 +25,17 @@ pub(super) fn implies(
     conclusion: &Syntax,
     setting: &Setting,
 ) -> Result<Ruling, Refusal> {
-    let (premise, mut conclusion) = (
+    let (mut premise, mut conclusion) = (
         unfold(premise, setting.budget)?,
         unfold(conclusion, setting.budget)?,
     );
     let mut rule = || {
-        let free: Vec<Syntax> = family::counters(&premise, &conclusion, setting)
-            .into_iter()
-            .map(|name| whole(Syntax::variable(name)))
-            .collect();
+        let own = family::counters(&premise, &conclusion, setting);
         let sought = family::counters(&conclusion, &premise, setting);
+        if own.iter().any(|name| family::is_excluded(&premise, name)) {
+            premise = family::for_some(&premise, &own, setting)?;
+        }
+        let free: Vec<Syntax> = own.into_iter().map(Syntax::variable).map(whole).collect();
         if !sought.is_empty() {
             conclusion = family::for_some(&conclusion, &sought, setting)?;
         }

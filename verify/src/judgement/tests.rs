@@ -118,7 +118,7 @@ fn notation_from_another_field_is_doubted() {
         ("x > 1 => x > 2 => x > 0", Some("ambiguous-argument")),
         ("x > 1 <=> x - 1 > 0 <=> 2x > 2", Some("ambiguous-argument")),
         ("x > 1 => (x > 2 => x > 0)", None),
-        ("17 = 2 mod 5", Some("ambiguous-argument")),
+        ("17 = 12 mod 5", Some("ambiguous-argument")),
         ("2 = 17 mod 5", None),
         ("mod(3^(-1), 7) = 5", Some("ambiguous-exponent")),
         ("(3 + 4*j)*(3 - 4*j) = 25", Some("reserved-constant")),
@@ -198,12 +198,66 @@ fn a_decimal_inside_an_approximation_is_a_rounding() {
         ("sqrt(2) - sqrt(3) ≈ 1.414 - 1.732", Proved),
         ("sqrt(2) - sqrt(3) ≈ 1.732 - 1.414", Refuted),
         ("1.5*pi ≈ 0.5*9.42", Proved),
+        ("0.1234 ≈ 12%", Proved),
+        ("2/3 ≈ 66.6%", Refuted),
+        ("atan(3/4) ≈ 36.87°", Proved),
+        ("exp(-i) ≈ 0.540 - 0.841i", Proved),
+        ("exp(-i) ≈ 0.540 + 0.841i", Refuted),
         ("1000*x ≈ 1000*0.5", Undecided),
         ("sin(0.1) ≈ 0.1 - 0.1^3/6", Undecided),
     ] {
         let found = VerifyClaim::new(claim).run().details.verdict;
         assert_eq!(found, Some(verdict), "{claim}");
     }
+}
+
+#[test]
+fn marks_beside_a_relation_are_read_as_on_paper() {
+    use Verdict::{Proved, Refuted};
+    for (claim, verdict) in [
+        ("5!=120", Proved),
+        ("5!=100", Refuted),
+        ("3!+4!=7!", Refuted),
+        ("2+2!=5", Proved),
+        ("2^10 = 1 mod 11", Proved),
+        ("2^10 = 2 mod 11", Refuted),
+    ] {
+        let report = VerifyClaim::new(claim).run();
+        assert_eq!(report.details.verdict, Some(verdict), "{claim}");
+        assert!(report.warnings.is_empty(), "{claim}");
+    }
+    let extremum = VerifyClaim::new("max(sin(x) + cos(x)) = sqrt(2)").run();
+    assert_eq!(extremum.status, crate::Status::Failed);
+}
+
+#[test]
+fn an_excluded_family_is_excluded_whole() {
+    let holds = |family| {
+        let verdict = VerifyEqual::new(family, "sin(x) != 0")
+            .run()
+            .details
+            .verdict;
+        verdict
+            .filter(|own| *own != Verdict::Undecided)
+            .map(Verdict::holds)
+    };
+    assert_eq!(holds("x != k*pi"), Some(true));
+    assert_eq!(holds("x != k*pi, k in Z"), Some(true));
+    assert_eq!(holds("x != 2*k*pi"), Some(false));
+}
+
+#[test]
+fn antiderivatives_that_differ_by_a_constant_get_a_hint() {
+    let hints = |right| VerifyEqual::new("sin(x)^2/2 + C", right).run().warnings;
+    assert_eq!(hints("-cos(2*x)/4 + C")[0].code, "integration-constant");
+    assert!(hints("cos(2*x)/4 + C").is_empty());
+}
+
+#[test]
+fn the_answer_is_blamed_before_the_problem() {
+    let broken = steps("2 + 3*4 = 20", &[]).details.transitions.remove(0);
+    let diagnosis = broken.claim.diagnosis.unwrap();
+    assert_eq!(diagnosis.message, "On the right, `20` should be `14`.");
 }
 
 #[test]

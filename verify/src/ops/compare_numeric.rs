@@ -316,6 +316,13 @@ mod tests {
     use crate::Status;
 
     #[test]
+    fn a_flat_peak_is_placed_and_a_slow_rise_has_no_top() {
+        let measured = |exact, approx| CompareNumeric::new(exact, approx, "0", "1").run().details;
+        assert_eq!(measured("x^x", "1").max_error_at.unwrap(), "0.367879");
+        assert_eq!(measured("x^2.2", "x^2").max_relative_error.unwrap(), "oo");
+    }
+
+    #[test]
     fn measures_a_parabola_against_its_chord() {
         let report = CompareNumeric {
             tolerance: Some("3/16".into()),

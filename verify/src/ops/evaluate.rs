@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use veracas_engine::{Context, Expr, Stop, simplify};
+use veracas_numeric::integer::BitTest;
 use veracas_numeric::literal::syntax_of;
 use veracas_numeric::{Exhausted, Outcome};
-use veracas_parser::{Node, Syntax};
+use veracas_parser::{Function, Node, Syntax};
 
 use super::entries::{Rewritten, fit, map_entries, without_plus_minus};
 use super::operations::carry_out;
@@ -89,7 +90,13 @@ impl Operation for Evaluate {
             });
         }
         let context = setting.context()?;
-        match map_entries(&input, &mut |entry| Ok(exact(entry, &context)?)) {
+        let is_huge = has_huge_part(&input, &context)
+            && number::decimal(&input, self.options.digits(), &setting)?.is_some();
+        let answer = match is_huge {
+            true => Err(Refusal::Exhausted(Exhausted::Memory)),
+            false => map_entries(&input, &mut |entry| Ok(exact(entry, &context)?)),
+        };
+        match answer {
             Ok(answer) => done
                 .after(Rewritten::check(&input, &answer, &setting, call)?)
                 .answer(EvaluateDetails {}, &setting, call),
@@ -195,6 +202,29 @@ fn with_binders_fixed(expr: &Syntax, values: &Values) -> Syntax {
         _ if expr.any(is_binder) => expr.map(|part| with_binders_fixed(part, values)),
         _ => expr.clone(),
     }
+}
+
+/// Whether it has a power of a fraction, or a factorial, with more digits than are of use.
+fn has_huge_part(input: &Syntax, context: &Context) -> bool {
+    const MOST_FRACTION_BITS: u64 = 100_000;
+    const LARGEST_FACTORIAL: i64 = 200_000;
+    let value = |part: &Syntax| Expr::from_syntax(part, context).ok();
+    let is_huge = |node: &Node| match node {
+        Node::Power(base, exponent) => {
+            let count = value(exponent)?.as_i64()?.unsigned_abs();
+            let base = value(base).filter(|_| count > 1000)?;
+            let below = base
+                .as_rational()
+                .filter(|own| !own.is_int())?
+                .denominator();
+            Some(count.saturating_mul(below.bit_len() as u64) > MOST_FRACTION_BITS)
+        }
+        Node::Call(Function::Factorial, args) => {
+            Some(value(&args[0])?.as_i64()? > LARGEST_FACTORIAL)
+        }
+        _ => None,
+    };
+    input.variables().is_empty() && input.any(|node| is_huge(node) == Some(true))
 }
 
 fn exact(entry: &Syntax, context: &Context) -> Result<Syntax, Stop> {

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{CheckSteps, Evaluate, Integrate, Limit, SolveOde, Sum, VerifyClaim, VerifyEqual};
+use super::{
+    CheckSteps, Evaluate, Integrate, Limit, Rewrite, SolveOde, Sum, VerifyClaim, VerifyEqual,
+};
 use crate::testing::{check_report as check, solved};
 
 fn over(expr: &str, var: &str, [from, to]: [&str; 2], assume: &[&str]) -> Value {
@@ -338,5 +340,51 @@ fn samples_do_not_support_an_integral_with_a_corner() {
         "integrate((50 - t)*t^t, t, 1, x)",
         &["1 < x < 2"],
         verdict("undecided"),
+    );
+}
+
+#[test]
+fn a_sum_starts_past_its_zero_terms() {
+    for (term, to, result) in [
+        (
+            "binomial(n, k)*binomial(k, m)",
+            "n",
+            "2^(n - m)*binomial(n, m)",
+        ),
+        ("binomial(k, m)/2^k", "oo", "2"),
+        ("x^k/(k - m)!", "oo", "x^m*exp(x)"),
+    ] {
+        check::<Sum>(
+            json!({"expr": term, "var": "k", "from": "0", "to": to, "assume": ["m in N", "n in N"]}),
+            json!({"status": "solved", "result": result}),
+        );
+    }
+}
+
+#[test]
+fn a_condition_is_one_that_the_assumptions_allow() {
+    check::<Sum>(
+        json!({"expr": "1/(k - a)^2", "var": "k", "from": "1", "to": "oo", "assume": ["a > 1"]}),
+        json!({"result": "polygamma(1, 1 - a)", "conditions": ["not (1 - a in Z)"]}),
+    );
+    check::<Rewrite>(
+        json!({"expr": "x^(2*n) - 1", "form": "factor"}),
+        json!({"status": "solved", "result": "(x^n - 1)*(x^n + 1)", "conditions": ["x > 0"]}),
+    );
+}
+
+#[test]
+fn an_assumed_order_bounds_a_quotient() {
+    check::<Limit>(
+        json!({"expr": "(a/b)^n", "var": "n", "to": "oo", "assume": ["a > 0", "b > a"]}),
+        json!({"result": "0"}),
+    );
+}
+
+#[test]
+fn a_huge_power_of_a_fraction_gets_its_digits() {
+    check::<Evaluate>(
+        json!({"expr": "(1 + 1/10^6)^(10^6)", "digits": 10}),
+        json!({"status": "solved", "decimal": "2.718280469"}),
     );
 }

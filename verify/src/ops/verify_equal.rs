@@ -10,7 +10,9 @@ use crate::call::{Argument, Call, Read, variable};
 use crate::claim::normal::members;
 use crate::claim::shape::{comparison, fresh_variable, is_formula, is_scalar, is_set};
 use crate::claim::with_complex_unknowns;
-use crate::judgement::{ClaimDetails, Comparison, Judgement, Relations, warn_of_rescues};
+use crate::judgement::{
+    ClaimDetails, Comparison, Judgement, Relations, has_added_constant, warn_of_rescues,
+};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
 use crate::setting::Setting;
@@ -100,9 +102,33 @@ impl Operation for VerifyEqual {
             warn_of_rescues(&traps, &[&step.left, &step.right], call, &|sides| {
                 holds(&step.between(sides[0].clone(), sides[1].clone()), &setting)
             })?;
+            warn_of_constant(&step, call, &setting)?;
         }
         grounds.under(judgement, call).into_answer(call)
     }
+}
+
+/// Here `C` is a variable like any other, which a caller who compares antiderivatives did not mean.
+fn warn_of_constant(step: &Comparison, call: &mut Call, setting: &Setting) -> Result<(), Refusal> {
+    let mut names = &step.left.variables() | &step.right.variables();
+    names.remove("C");
+    let has_constant = [&step.left, &step.right]
+        .into_iter()
+        .any(has_added_constant);
+    let Some(var) = names.first().filter(|_| has_constant && names.len() == 1) else {
+        return Ok(());
+    };
+    let loose = Comparison {
+        up_to_constant: Some(var.clone()),
+        ..step.clone()
+    };
+    if setting.extra(|setting| holds(&loose, setting))? == Some(true) {
+        let message = format!(
+            "The sides differ only by a constant. If `C` is a constant of integration, set `up_to_constant` to `{var}`."
+        );
+        call.warn("integration-constant", message);
+    }
+    Ok(())
 }
 
 fn tolerance(name: &str, given: &Read, setting: &Setting) -> Result<Option<Syntax>, Refusal> {

@@ -9,6 +9,8 @@ use veracas_parser::{Constant, Function, Name, Node, Side, Syntax};
 use super::{Approach, Path, made};
 use crate::answer::Refusal;
 use crate::check::Checked;
+use crate::claim::shape::all;
+use crate::domain::Domain;
 use crate::setting::{Setting, mentions_complex};
 
 const BITS: usize = 256;
@@ -97,16 +99,26 @@ pub(crate) fn adds_up_to(
         };
         let path = Path::new(&[addend], &approach, conditions, &setting)?;
         let claimed = path.beside(value)?;
+        let stated = path.beside(&all(Domain::of(value, &setting)?.conditions))?;
         let mut slow = 0;
         path.judge(
             "accelerated partial sums",
             "the partial results do not tend to it",
             |sample| {
-                let Outcome::Number(claimed) = path
-                    .evaluate(&claimed, Value::ZERO, sample, BITS)?
-                    .swap_remove(0)
-                else {
-                    return Ok(None);
+                let at = |tape| {
+                    Ok::<_, Refusal>(
+                        path.evaluate(tape, Value::ZERO, sample, BITS)?
+                            .swap_remove(0),
+                    )
+                };
+                let claimed = match at(&claimed)? {
+                    Outcome::Number(claimed) => claimed,
+                    // No condition will tell the caller that the formula fails here.
+                    Outcome::Undefined if matches!(at(&stated)?, Outcome::Truth(true)) => {
+                        let first = term_at(&path, sample, Integer::ZERO, BITS)?;
+                        return Ok(first.map(|_| (false, 0.0)));
+                    }
+                    _ => return Ok(None),
                 };
                 if slow == MOST_SLOW_SAMPLES {
                     return Ok(None);

@@ -252,7 +252,12 @@ fn ranked_edits(
         } else {
             &step.right
         };
+        // The first member is the problem, so its numbers are changed only if those of the answer cannot be.
+        let is_last_resort = !ranked.is_empty();
         for mut edit in closing_edits(old, &compared, &points, setting)? {
+            if is_last_resort && edit.slip != Slip::Sign {
+                continue;
+            }
             if !edit.is_small(old) {
                 edit.slip = Slip::Number;
             }

@@ -62,6 +62,15 @@ fn poles_with_parameters_are_kept_off_the_line() {
 }
 
 #[test]
+fn keeps_track_of_signs_with_parameters() {
+    check("x^(2*n)*exp(-x^2); -oo; oo; n in N", "gamma(n + 1/2)");
+    check(
+        "sin(x)/sqrt(a - b*cos(x)); 0; pi; a > b; b > 0",
+        "2*(sqrt(a + b) - sqrt(a - b))/b",
+    );
+}
+
+#[test]
 fn knows_the_classical_families() {
     check("exp(-x^2)*cos(2*b*x); 0; oo", "sqrt(pi)*exp(-b^2)/2");
     check("x^(a - 1)/(1 + x); 0; oo; a > 0; a < 1", "pi/sin(pi*a)");

@@ -153,6 +153,7 @@ impl Operation for Solve {
         call.judged_over(question.setting.field);
         if let ([var], Domain::Real, Field::Complex) =
             (&vars[..], question.domain, question.setting.field)
+            && !is_bounded(var, &question.formula)
         {
             call.warn(
                 "real-variable",
@@ -289,6 +290,19 @@ impl Solve {
             None => answer,
         })
     }
+}
+
+/// Whether the variable is one side of an inequality, and so plainly real.
+fn is_bounded(var: &Name, formula: &Syntax) -> bool {
+    let own = Syntax::variable(var.clone());
+    let parts = conjuncts(formula);
+    parts
+        .iter()
+        .filter_map(comparison)
+        .any(|(left, relation, right)| {
+            !matches!(relation, Relation::Equal | Relation::NotEqual)
+                && [left, right].contains(&&own)
+        })
 }
 
 /// The constraints with their definite integrals, limits and series replaced by checked values.

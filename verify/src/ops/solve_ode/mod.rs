@@ -195,7 +195,7 @@ fn answer(
             || question.is_general(
                 &offered,
                 &solution.constants,
-                question.conditions.len(),
+                question.conditions.len() + solved.unbounded,
                 &assumed,
             )?;
         if solution.constants.len() > details.constants.len() {

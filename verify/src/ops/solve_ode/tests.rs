@@ -45,6 +45,34 @@ fn a_second_integration_keeps_the_first_constant_in_place() {
 }
 
 #[test]
+fn starts_at_a_corner_or_a_singular_point() {
+    let rectified = "(abs(sin(x)) - cos(x)*sign(sin(x)) + exp(-x))/2";
+    check("y' + y = abs(sin(x))", "y(0) = 0", rectified);
+    check("x*y'' + y' + x*y = 0", "y(0) = 1", "besselj(0, x)");
+}
+
+#[test]
+fn a_nonlinear_system_keeps_every_branch() {
+    let report = SolveOde::new(list("x'(t) = -x(t)^3;y'(t) = -y(t)"), list("")).run();
+    let found = report.details.solutions.unwrap();
+    let firsts: Vec<&str> = found.iter().map(|own| &*own["x"]).collect();
+    assert_eq!(firsts, ["1/sqrt(C1 + 2*t)", "-1/sqrt(C1 + 2*t)", "0"]);
+}
+
+#[test]
+fn a_cubic_with_no_short_roots_gives_a_sum_over_them() {
+    let report = SolveOde::new(
+        list("a(n) = a(n - 1) + a(n - 2) + a(n - 3)"),
+        list("a(1) = 0;a(2) = 0;a(3) = 1"),
+    )
+    .run();
+    assert_eq!(report.status, Status::Solved);
+    let term = report.details.solutions.unwrap()[0]["a"].replace('n', "11");
+    let value = crate::Evaluate::new(term).run().decimal.unwrap();
+    assert_eq!(value.parse::<f64>(), Ok(81.0));
+}
+
+#[test]
 fn first_order() {
     check("y' + 2*x*y = x", "y(0) = 2", "1/2 + 3*exp(-x^2)/2");
     check("y' = x/y", "y(0) = -2", "-sqrt(x^2 + 4)");
@@ -171,6 +199,7 @@ fn offered(value: &str, initial: &[&str]) -> Status {
             unfitted: None,
             generic: Vec::new(),
             depth: None,
+            unbounded: 0,
         };
         answer(&question.unwrap(), &solved, &call)
             .unwrap()
