@@ -86,6 +86,20 @@ impl Scope {
         changed
     }
 
+    /// Declares the sequence that an assumption such as `a_n = 2*n + 1` defines. True if it is new.
+    pub(crate) fn declare_defined_sequence(&mut self, assumption: &Syntax) -> bool {
+        if let Node::Chain(head, links) = assumption.node()
+            && let (Node::Variable(name), [(crate::Relation::Equal, body)]) =
+                (head.node(), &links[..])
+            && let Some((base, index @ ("n" | "k"))) = name.rsplit_once('_')
+        {
+            return body.mentions(index)
+                && !body.mentions(base)
+                && self.sequences.insert(base.into());
+        }
+        false
+    }
+
     /// The names of constants that are variables here.
     pub fn symbols(&self) -> impl Iterator<Item = &Name> {
         self.shadowed.iter()

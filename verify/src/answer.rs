@@ -66,6 +66,11 @@ impl<D> Answer<D> {
     }
 
     pub fn conditions(mut self, conditions: Vec<String>) -> Self {
+        if self.0.status == Status::Solved && conditions.iter().any(|own| own == "false") {
+            self.0.status = Status::Suspect;
+            self.0.check = None;
+            self.0.message = Some("Do not rely on this answer: its conditions never hold.".into());
+        }
         self.0.conditions = conditions;
         self
     }

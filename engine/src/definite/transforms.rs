@@ -92,6 +92,9 @@ impl Search<'_> {
         need!((span.low.is_constant() && span.high.is_constant()).then_some(()));
         let is_handle = |p: &Name| *p != x && f.substitute(p, &Expr::zero()).is_zero();
         let p = need!(f.symbols().into_iter().find(is_handle));
+        // The derivative shows neither a jump, nor the corners of `atan(tan(p*x))`.
+        let turns = f.any(|node| CIRCULAR.read(node).is_some() && node.contains(&p));
+        need!((!has_step(f, &p) && !turns).then_some(()));
         let slope = derivative(f, &p, &self.context)?;
         let is_rational = |g: &Expr| fraction_in(g, &x, &self.context).map(|found| found.is_some());
         need!((is_rational(&slope)? && !is_rational(f)?).then_some(()));

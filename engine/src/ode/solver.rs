@@ -194,6 +194,12 @@ impl<'a> Solver<'a> {
             None if short != *f => attempt(f)?,
             found => found,
         };
+        // Around the unit circle such a function crosses its cut, where a solution would jump.
+        let circles = |node: &Expr| {
+            matches!(node.kind(), Kind::Call(Function::Hyp2f1 | Function::Polylog, args)
+                if args.last().is_some_and(|z| z.any(|own| own.as_exp().is_some_and(|by| by.has_i() && by.contains(x)))))
+        };
+        let found = found.filter(|found| !found.any(circles));
         Ok(Some(need!(found).transform(|node| {
             let magnitude = node.argument_of(Function::Log);
             let signed = magnitude

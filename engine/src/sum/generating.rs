@@ -18,6 +18,7 @@ use crate::{Context, Expr, Signs, Stop, derivative, simplify};
 
 /// No more terms than this are split off, and no parameter is moved further.
 const LONGEST_SHIFT: i64 = 60;
+const MOST_EARLY: i64 = 12;
 
 impl Summer<'_> {
     /// The sum from `from` on, which is known to converge or to end.
@@ -27,7 +28,8 @@ impl Summer<'_> {
         ratio: &Ratio,
         from: &Expr,
     ) -> Result<Expr, Stop> {
-        let (k, from) = (&self.k, &self.past_zeros(piece, ratio, from));
+        let (k, plain) = (&self.k, (from.clone(), Expr::zero()));
+        let (from, early) = &self.past_zeros(piece, ratio, from).unwrap_or(plain);
         let (_, poles) = self.partial_fractions(&piece.rational)?;
         let offsets = ratio
             .above
@@ -41,7 +43,8 @@ impl Summer<'_> {
         }
         let head: Expr = (0..count)
             .map(|j| piece.whole().substitute(k, &(from + j)))
-            .sum();
+            .sum::<Expr>()
+            - early;
         let start = from + count;
         let first = piece.rest.substitute(k, &start).defined()?;
         if first.is_zero() {
@@ -63,17 +66,19 @@ impl Summer<'_> {
         (head + first * total).defined()
     }
 
-    /// Where the terms start, if a factorial below makes a symbolic count of the first ones zero.
-    fn past_zeros(&self, piece: &Piece, ratio: &Ratio, from: &Expr) -> Expr {
-        let is_later = |start: &Expr| {
-            let count = start - from;
-            !count.is_number()
-                && self.context.is_integer(&count)
-                && self.context.signs(&count).is_nonnegative()
-                && !piece.whole().substitute(&self.k, start).is_undefined()
-        };
-        let mut starts = ratio.below.iter().map(|offset| 1 - offset);
-        starts.find(is_later).unwrap_or_else(|| from.clone())
+    /// Where the terms start, if a factorial below makes a symbolic count of the first ones zero;
+    /// and the terms from there that may come before `from`.
+    fn past_zeros(&self, piece: &Piece, ratio: &Ratio, from: &Expr) -> Option<(Expr, Expr)> {
+        let at = |k: &Expr| piece.whole().substitute(&self.k, k).defined().ok();
+        ratio.below.iter().find_map(|offset| {
+            let start = 1 - offset;
+            let count = &start - from;
+            (!count.is_number() && self.context.is_integer(&count)).then_some(())?;
+            let most = if from.is_number() { MOST_EARLY } else { 0 };
+            let early = (0..=most).find(|j| self.context.signs(&(&count + *j)).is_nonnegative())?;
+            let head: Option<Expr> = (1..=early).map(|j| at(&(from - j))).sum();
+            at(&start).and(Some((start, head?)))
+        })
     }
 
     /// The sum from 0 of `rational` times the term that starts at 1 and has this ratio.
@@ -247,7 +252,7 @@ fn generating_function(ratio: &Ratio, u: &Expr) -> Option<Expr> {
                 * if is_negative { -1 } else { 1 }
         }
         ([a], [b]) if a.is_one() && !is_negative => {
-            (b - 1) * z.exp() * z.pow(1 - b) * Expr::call(LowerGamma, [b - 1, z.clone()])
+            1 + z.exp() * z.pow(1 - b) * Expr::call(LowerGamma, [b.clone(), z.clone()])
         }
         ([a, b], [c]) if a.is_one() && b.is_one() && *c == half => {
             let arc = &root * root.apply(pick(Asinh, Asin)) * if is_negative { -1 } else { 1 };

@@ -14,6 +14,7 @@ fn written<'a>(token: &Token, text: &'a str) -> &'a str {
 pub(crate) fn mark(mut tokens: Vec<Token>, text: &str, statement: bool) -> Vec<Token> {
     mark_operators(&mut tokens, text);
     split_factorials(&mut tokens, text);
+    mark_higher_derivatives(&mut tokens);
     if statement {
         with_logic_words(tokens, text)
     } else {
@@ -47,7 +48,9 @@ fn split_factorials(tokens: &mut Vec<Token>, text: &str) {
     });
     let starts_with_count = matches!(&tokens[..], [Token { kind: Kind::Value(value), .. }, next, Token { kind: Kind::Value(_), .. }, ..]
         if is_joined(next) && small_integer(value).is_some());
-    if has_several_claims || !(has_factorial || starts_with_count) {
+    let is_chain = tokens.iter().filter(|token| is_joined(token)).count() > 1
+        && tokens.iter().all(|token| token.kind.name().is_none());
+    if has_several_claims || !(has_factorial || starts_with_count || is_chain) {
         return;
     }
     let mut split: Vec<Token> = Vec::new();
@@ -67,6 +70,41 @@ fn split_factorials(tokens: &mut Vec<Token>, text: &str) {
         }));
     }
     *tokens = split;
+}
+
+/// `y^{(4)}` is `y` with four primes.
+fn mark_higher_derivatives(tokens: &mut Vec<Token>) {
+    let order = |run: &[Token]| match run.iter().map(|token| &token.kind).collect::<Vec<_>>()[..] {
+        [
+            y,
+            Kind::Caret,
+            Kind::Open(Bracket::Group | Bracket::Curly),
+            Kind::Open(Bracket::Round),
+            Kind::Value(order),
+            Kind::Close(_),
+            Kind::Close(_),
+        ] if y.name().is_some_and(|name| &**name == "y") => {
+            small_integer(order).filter(|order| (2..=24).contains(order))
+        }
+        _ => None,
+    };
+    for at in (0..tokens.len().saturating_sub(6)).rev() {
+        if let Some(run) = tokens
+            .get(at..at + 7)
+            .filter(|run| run[1].kind == Kind::Caret)
+            && let Some(order) = order(run)
+        {
+            let (kind, span) = (Kind::Prime(order), run[1].span.to(run[6].span));
+            tokens.splice(
+                at + 1..at + 7,
+                [Token {
+                    kind,
+                    span,
+                    spaced: false,
+                }],
+            );
+        }
+    }
 }
 
 fn mark_operators(tokens: &mut [Token], text: &str) {

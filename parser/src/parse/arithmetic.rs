@@ -153,7 +153,12 @@ impl Parser<'_> {
                 break;
             }
             let (begins, operator) = (self.at, self.tokens[self.at - 1].span);
-            let value = self.factor()?;
+            let mut value = self.factor()?;
+            if divides && operator.quote(self.text) != "/" && self.at_slash_fraction() {
+                self.at += 1;
+                let parts = vec![times(value), over(self.factor()?)];
+                value = self.node(Node::Product(parts), self.tokens[begins].span);
+            }
             match factors
                 .last_mut()
                 .filter(|last| !last.divides)
@@ -188,6 +193,14 @@ impl Parser<'_> {
         } else {
             read
         })
+    }
+
+    /// Whether the number just read goes on as `3/8` does, which `÷` then divides by as a whole.
+    fn at_slash_fraction(&self) -> bool {
+        self.span().quote(self.text) == "/"
+            && is_number(&self.tokens[self.at - 1].kind)
+            && is_number(self.peek(1))
+            && !(self.token(0).spaced || self.token(1).spaced)
     }
 
     /// Variables are numbers, which commute; vectors and matrices named by bold letters may not.
@@ -295,6 +308,7 @@ impl Parser<'_> {
         let start = self.span();
         match self.kind() {
             Kind::Value(value) => {
+                self.doubt_euler();
                 self.at += 1;
                 self.mixed_number(value.clone().at(start))
             }

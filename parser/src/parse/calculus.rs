@@ -177,6 +177,13 @@ impl Parser<'_> {
             )
         })?;
         let body = self.nested(|parser| parser.term(true))?;
+        if let Some(name) = body.variables().iter().find(|name| has_index(name, &var)) {
+            return Err(fault(
+                body.span,
+                format!("the index `{var}` cannot run inside the subscript of `{name}`"),
+                "write the entry as a function, as in `a(i, j)`",
+            ));
+        }
         Ok(self.loose(
             Node::Iterated {
                 body,
@@ -292,13 +299,23 @@ impl Parser<'_> {
             return Err(unclear(self));
         }
         let (named, from) = named_bound(&below);
-        let integrated = self
-            .integration_variable
-            .clone()
-            .filter(|var| body.mentions(var));
+        if let Some(var) = named
+            .as_ref()
+            .filter(|var| above.is_none() && !body.mentions(var))
+            && !body.variables().is_empty()
+        {
+            return Err(fault(
+                self.since(start),
+                format!("this expression has no `{var}` to put the value in for"),
+                "give the value in `assume`",
+            ));
+        }
+        let ends: Vec<&Syntax> = [Some(&from), above.as_ref()]
+            .into_iter()
+            .flatten()
+            .collect();
         let var = named
-            .or(integrated)
-            .or_else(|| implied_variable(&body))
+            .or_else(|| self.evaluated_variable(&body, &ends))
             .filter(|_| !is_nested && self.last_evaluation == mark)
             .ok_or_else(|| unclear(self))?;
         self.scope.refuse_formulas_in(&body, self.since(start))?;
@@ -326,6 +343,27 @@ impl Parser<'_> {
             None => at(&from),
         };
         Ok(value.at(self.since(start)))
+    }
+
+    /// The variable of `[F]_a^b`, where the bounds do not name it.
+    fn evaluated_variable(&self, body: &Syntax, ends: &[&Syntax]) -> Option<Name> {
+        let known = (self.integration_variable.clone()).filter(|var| body.mentions(var));
+        // Inside an integral, the last `dx` that was read is that of the outer one.
+        if known.is_some() && self.level.integrals == 0 {
+            return known;
+        }
+        let mut usual = body.variables();
+        usual.retain(|name| matches!(&**name, "x" | "y" | "z"));
+        let is_end = |name: &&Name| ends.iter().any(|end| end.mentions(name));
+        match usual
+            .iter()
+            .filter(|name| !is_end(name))
+            .collect::<Vec<_>>()[..]
+        {
+            _ if usual.len() < 2 => known.or_else(|| implied_variable(body)),
+            [only] => Some(only.clone()),
+            _ => None,
+        }
     }
 
     /// `a + F \Big|_0^1`: the bar acts on the terms from the first that has a variable.
@@ -356,6 +394,17 @@ fn named_bound(bound: &Syntax) -> (Option<Name>, Syntax) {
         }
         _ => (None, bound.clone()),
     }
+}
+
+/// Whether `name` has a subscript of two indices, of which `index` is one.
+fn has_index(name: &str, index: &str) -> bool {
+    let subscript = name.rsplit_once('_').unwrap_or_default().1;
+    subscript.len() == 2
+        && subscript != "in"
+        && subscript.contains(index)
+        && subscript
+            .chars()
+            .all(|own| matches!(own, 'i'..='n' | '1'..='9'))
 }
 
 fn is_real_line(bound: &Syntax) -> bool {

@@ -189,9 +189,18 @@ impl Parser<'_> {
 
     /// `(x^2)'`.
     pub(super) fn primed(&self, body: Syntax, order: u32, start: Span) -> Fallible<Node> {
-        let var = implied_variable(&body).filter(|_| {
-            !body.variables().is_empty() || matches!(self.tokens[self.at - 2].kind, Kind::Close(_))
-        });
+        // `(uv)'` is the derivative of a product, by a variable that is not named.
+        let is_joined = |name: &Name| {
+            name.len() == 2
+                && name.bytes().all(|own| own.is_ascii_lowercase())
+                && !crate::spelling::is_greek(name)
+        };
+        let var = implied_variable(&body)
+            .filter(|var| !is_joined(var))
+            .filter(|_| {
+                !body.variables().is_empty()
+                    || matches!(self.tokens[self.at - 2].kind, Kind::Close(_))
+            });
         let var = var.ok_or_else(|| {
             self.misused(
                 start,

@@ -61,6 +61,25 @@ impl Parser<'_> {
         }
     }
 
+    /// Beside a bare `e`, the number `2e-2` may be `2*e - 2`. It is next.
+    pub(super) fn doubt_euler(&mut self) {
+        let (span, text) = (self.span(), self.text);
+        let written = text.get(span.start..span.end).unwrap_or_default();
+        let is_short = matches!(
+            written.as_bytes(),
+            [b'2'..=b'9', b'e', b'+' | b'-', b'1'..=b'9']
+        );
+        let is_bare_e = |pair: &[crate::lex::Token]| {
+            pair[0].kind.name().is_some_and(|name| &**name == "e") && pair[1].kind != Kind::Caret
+        };
+        if is_short && self.tokens.windows(2).take(256).any(is_bare_e) {
+            self.notes.add(false, || {
+                let message = format!("`{written}` was read as a number with a power of ten. For Euler's number, write `*e` and put spaces round the sign.");
+                Trap::new(TrapCode::AmbiguousExponent, span, message)
+            });
+        }
+    }
+
     /// Looks at each joint of a product. `starts` has the first token of each factor.
     pub(super) fn doubt_product(&mut self, read: &Syntax, starts: &[usize]) {
         let Node::Product(factors) = read.node() else {
@@ -158,7 +177,14 @@ impl Parser<'_> {
             };
         }
         if last.kind == Kind::Times {
-            return None;
+            // In `6e8 ÷ 2 × 10^3`, the power of ten belongs to the divisor.
+            let is_scientific = left.divides
+                && matches!(left.value.node(), Node::Number(_))
+                && matches!(right.value.node(), Node::Power(base, _) if *base == Syntax::integer(10))
+                && self.tokens[starts[0] - 1].span.quote(self.text) != "/";
+            let whole = || left.value.clone() * right.value.clone();
+            return is_scientific
+                .then(|| merged(TrapCode::AmbiguousDivision, false, whole(), 2))?;
         }
         let run = || {
             2 + starts[2..]

@@ -198,7 +198,7 @@ impl Parser<'_> {
     }
 
     fn chain(&mut self, first: Syntax) -> Fallible<Node> {
-        let mut links = Vec::new();
+        let mut links: Vec<(Relation, Syntax)> = Vec::new();
         let mut modulus: Option<Syntax> = None;
         loop {
             let relation = match self.kind() {
@@ -206,7 +206,7 @@ impl Parser<'_> {
                 Kind::Congruent => Relation::Equal,
                 _ => break,
             };
-            self.doubt_factorial(&first);
+            self.doubt_factorial(links.last().map_or(&first, |(_, side)| side));
             self.at += 1;
             links.push((relation, self.tighter_than(Level::Relation)?));
             if self.eat(&Kind::Modulo) {
@@ -223,7 +223,10 @@ impl Parser<'_> {
                 }
             }
         }
-        if let (None, [(Relation::Equal, right)]) = (&modulus, &mut links[..])
+        let is_equality = links
+            .iter()
+            .all(|(relation, _)| *relation == Relation::Equal);
+        if let (None, true, [.., (_, right)]) = (&modulus, is_equality, &mut links[..])
             && let Some((residue, own)) = self.trailing_modulus(right)
         {
             (*right, modulus) = (residue, Some(own));
@@ -266,7 +269,8 @@ impl Parser<'_> {
         }
         let is_factorial =
             |value| matches!(value, 24 | 120 | 720 | 5040 | 40_320 | 362_880 | 3_628_800);
-        if matches!(left.node(), Node::Number(_))
+        let is_zero = matches!(self.peek(1), Kind::Value(value) if small_integer(value) == Some(0));
+        if (left.variables().is_empty() && !is_zero)
             || matches!(self.peek(1), Kind::Value(value) if small_integer(value).is_some_and(is_factorial))
             || (1..32)
                 .any(|ahead| *self.peek(ahead) == Kind::Bang && self.peek(ahead - 1).ends_operand())

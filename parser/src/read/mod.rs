@@ -93,9 +93,13 @@ pub(crate) fn read_among(
             };
             parsed.push(result.map_err(|fault| locate(index, fault))?);
         }
-        if !parsed.iter().fold(false, |changed, parsed| {
-            scope.declare_all(&parsed.syntax) | changed
-        }) {
+        let mut changed = false;
+        for (source, parsed) in sources.iter().zip(&parsed) {
+            changed |= scope.declare_all(&parsed.syntax);
+            changed |= matches!(source, Source::Assumption(_))
+                && scope.declare_defined_sequence(&parsed.syntax);
+        }
+        if !changed {
             read_pairs_as_intervals(&mut parsed);
             spell_out_dependence(&mut parsed, &declared);
             traps::complete(&mut parsed, &declared);

@@ -27,31 +27,44 @@ fn without_comma(tokens: &[Token]) -> &[Token] {
 
 /// `sqrt(x^2) = x, x >= 0`: a range is no claim about all values, so it is a condition of the first.
 fn with_ranges_as_premises(syntax: Syntax) -> Syntax {
-    let is_variable = |part: &Syntax| matches!(part.node(), Node::Variable(_));
     let is_range = |item: &Syntax| {
-        let parts = item.children();
         let is_bound = match item.node() {
             Node::Chain(_, links) => links
                 .iter()
                 .all(|(relation, _)| *relation != crate::Relation::Equal),
             node => matches!(node, Node::In(..)),
         };
-        let mut moving = parts
-            .into_iter()
-            .filter(|part| !part.variables().is_empty());
-        is_bound && moving.next().is_some_and(is_variable) && moving.next().is_none()
+        is_bound && is_of_first_degree(item)
     };
     if let Node::List(items) = syntax.node()
         && let [claim, ranges @ ..] = items.as_slice()
         && !ranges.is_empty()
         && is_statement(claim)
-        && !is_range(claim)
+        && (!is_range(claim)
+            || claim
+                .children()
+                .iter()
+                .any(|side| matches!(side.node(), Node::Sum(_) | Node::Product(_))))
         && ranges.iter().all(is_range)
     {
         let premise = all(ranges.to_vec(), syntax.span);
         return Syntax::new(Node::Implies(premise, claim.clone()), syntax.span);
     }
     syntax
+}
+
+/// Whether each variable stands once, and in no power or function. Then it neither always holds nor never.
+fn is_of_first_degree(item: &Syntax) -> bool {
+    let mut uses = 0;
+    item.walk(|part| uses += usize::from(matches!(part.node(), Node::Variable(_))));
+    let is_curved = |node: &Node| match node {
+        Node::Power(base, exponent) => {
+            !(base.variables().is_empty() && exponent.variables().is_empty())
+        }
+        Node::Call(_, args) => args.iter().any(|arg| !arg.variables().is_empty()),
+        _ => matches!(node, Node::Unknown { .. }),
+    };
+    uses > 0 && uses == item.variables().len() && !item.any(is_curved)
 }
 
 pub(super) fn claim(tokens: &[Token], parse: Parse) -> Fallible<Syntax> {

@@ -120,12 +120,12 @@ impl Question<'_> {
         });
         for (sign, argument) in signs {
             let side = |own: i64| {
-                rewrite(value, &mut |part| {
-                    if part == *sign {
-                        Syntax::integer(own)
-                    } else {
-                        part
+                rewrite(value, &mut |part| match part.node() {
+                    _ if part == *sign => Syntax::integer(own),
+                    Node::Call(Function::Abs, args) if args[0] == *argument => {
+                        Syntax::integer(own) * argument.clone()
                     }
+                    _ => part,
                 })
             };
             let at_step = setting.assuming(&[argument

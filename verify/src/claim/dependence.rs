@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 use veracas_parser::{Factor, Name, Node, Relation, Syntax};
 
 use super::problem::Problem;
-use super::shape::{comparison, rewrite};
+use super::shape::{all, comparison, rewrite};
 use crate::answer::Refusal;
 
 const HIGHEST_ORDER: u32 = 4;
-/// After any other letter, `d` is a coefficient.
+/// Before any other letter that is not defined, `d` is a coefficient.
 const VARYING: [&str; 10] = ["r", "s", "t", "u", "v", "w", "x", "y", "z", "theta"];
 
 fn derivative(body: Syntax, var: &Name) -> Syntax {
@@ -60,6 +60,11 @@ fn equations<'p>(problem: &'p Problem) -> impl Iterator<Item = (&'p Syntax, &'p 
     })
 }
 
+/// Whether the equation names a point, as `t = 2` and `y(x) = 4` do.
+pub(super) fn gives_value(left: &Syntax, right: &Syntax) -> bool {
+    matches!(left.node(), Node::Variable(_) | Node::Unknown { .. }) && right.variables().is_empty()
+}
+
 /// Under an equation such as `x^2 + y^2 = 25`, writes `dy/dx` as `y'`, which that equation then governs.
 pub(super) fn as_primes(problem: &mut Problem) {
     if equations(problem).next().is_none() {
@@ -92,7 +97,12 @@ pub(super) fn as_primes(problem: &mut Problem) {
     let is_usual = &**x == "x" || (&**x == "t" && !problem.trees().any(|tree| tree.mentions("x")));
     let is_plain = all.iter().all(|(body, var)| *var == x && is_y(body))
         && (problem.trees()).all(|tree| count(tree, &|part| is_call(part) && !is_y(part)) == 0);
-    if !is_usual || !is_plain || !equations(problem).any(is_curve) {
+    // A second equation makes it a change of coordinates.
+    let moves = |(left, right): &(&Syntax, &Syntax)| {
+        count(left, &is_y) + count(right, &is_y) > 0 && !gives_value(left, right)
+    };
+    let is_only = equations(problem).filter(moves).count() == 1;
+    if !is_usual || !is_plain || !is_only || !equations(problem).any(is_curve) {
         return;
     }
     let (y, x) = (y.clone(), x.clone());
@@ -121,6 +131,21 @@ pub(super) fn has_two_roles(problem: &Problem) -> bool {
     has_both
 }
 
+/// Whether a name such as `u_xx` may be a partial derivative of something that is defined.
+pub(super) fn has_subscripted_derivative(problem: &Problem) -> bool {
+    let is_partial = |name: &Name| {
+        let (stem, letters) = name.split_once('_').unwrap_or_default();
+        equations(problem).any(|(left, right)| {
+            matches!(left.node(), Node::Variable(own) | Node::Unknown { name: own, .. } if &**own == stem)
+                && letters.chars().all(|letter| right.mentions(&letter.to_string()))
+        }) && equations(problem).all(|(left, _)| !left.mentions(name))
+    };
+    equations(problem).next().is_some()
+        && problem.formula.any(
+            |node| matches!(node, Node::Variable(name) | Node::Unknown { name, .. } if is_partial(name)),
+        )
+}
+
 /// Whether `diff(x^2 + y^2, x)` may be meant along a curve that an equation in `x` and `y` gives.
 pub(super) fn may_follow_curve(problem: &Problem) -> bool {
     let is_curve = |(left, right): (&Syntax, &Syntax)| {
@@ -132,10 +157,10 @@ pub(super) fn may_follow_curve(problem: &Problem) -> bool {
         && (derivatives(problem).iter()).any(|(body, var)| &***var == "x" && body.mentions("y"))
 }
 
-/// Takes a derivative through the parameter of `x = g(t)`. True if it did.
-pub(super) fn through_parameter(problem: &mut Problem) -> Result<bool, Refusal> {
+/// Takes a derivative through the parameter of `x = g(t)`.
+pub(super) fn through_parameter(problem: &mut Problem) -> Result<(), Refusal> {
     if equations(problem).next().is_none() {
-        return Ok(false);
+        return Ok(());
     }
     let ties = |body: &Syntax, x: &Name| {
         let moving = body.variables();
@@ -148,7 +173,7 @@ pub(super) fn through_parameter(problem: &mut Problem) -> Result<bool, Refusal> 
     let mut all = derivatives(problem).into_iter();
     let Some((body, x)) = all.find(|(body, x)| !body.mentions(x) && ties(body, x).next().is_some())
     else {
-        return Ok(false);
+        return Ok(());
     };
     let parameter = ties(body, x).find_map(|(left, right)| {
         let is_curve = as_variable(left) == Some(x) && !right.mentions(x);
@@ -156,7 +181,8 @@ pub(super) fn through_parameter(problem: &mut Problem) -> Result<bool, Refusal> 
             .into_iter()
             .find(|t| is_curve && body.mentions(t) && right.mentions(t))?;
         // A second equation makes it a change of coordinates.
-        let uses = equations(problem).filter(|(a, b)| a.mentions(t) || b.mentions(t));
+        let uses = equations(problem)
+            .filter(|(a, b)| (a.mentions(t) || b.mentions(t)) && !gives_value(a, b));
         (uses.count() == 1).then(|| (Name::from(t), right.clone()))
     });
     let is_short = |tree: &Syntax| {
@@ -178,20 +204,18 @@ pub(super) fn through_parameter(problem: &mut Problem) -> Result<bool, Refusal> 
             _ => part,
         })
     });
-    Ok(true)
+    Ok(())
 }
 
-/// With those of each product that it multiplies by.
+/// With those of the product that it starts with, as a fraction does.
 fn factors(term: &Syntax) -> Vec<Factor> {
-    let Node::Product(own) = term.node() else {
-        let (value, divides) = (term.clone(), false);
-        return vec![Factor { value, divides }];
-    };
-    let spread = |factor: &Factor| match factor.divides {
-        true => vec![factor.clone()],
-        false => factors(&factor.value),
-    };
-    own.iter().flat_map(spread).collect()
+    match term.node() {
+        Node::Product(own) => [factors(&own[0].value), own[1..].to_vec()].concat(),
+        _ => vec![Factor {
+            value: term.clone(),
+            divides: false,
+        }],
+    }
 }
 
 /// A term such as `c*d*u` or `c*du/2`, as its other factors and `u`.
@@ -201,15 +225,15 @@ fn differential(term: &Syntax) -> Option<(Vec<Factor>, Syntax)> {
     let (above, below) = factors.split_at(factors.iter().rposition(|own| !own.divides)? + 1);
     let (rest, of) = match above {
         [rest @ .., d, last] if is_d(d) => (rest, last.value.clone()),
-        [rest @ .., last] => (
-            rest,
-            Syntax::variable(as_variable(&last.value)?.strip_prefix('d')?),
-        ),
+        [rest @ .., last] => {
+            let letter = as_variable(&last.value)?.strip_prefix('d')?;
+            (rest, Syntax::variable(letter))
+        }
         [] => return None,
     };
-    let is_usual = |name: &Name| VARYING.contains(&&**name);
-    (of.variables().iter().all(is_usual) && !of.variables().is_empty())
-        .then(|| ([rest, below].concat(), of))
+    let rest = [rest, below].concat();
+    let has_other_d = of.mentions("d") || rest.iter().any(|own| own.value.mentions("d"));
+    (!has_other_d && !of.variables().is_empty()).then_some((rest, of))
 }
 
 /// A side with each differential replaced; `None` unless every term ends in one.
@@ -222,46 +246,64 @@ fn with_differentials(side: &Syntax, change: &mut dyn FnMut(Syntax) -> Syntax) -
         }
         _ => {
             let (rest, of) = differential(side)?;
-            if of.mentions("d") || rest.iter().any(|own| own.value.mentions("d")) {
-                return None;
-            }
-            rest.into_iter()
-                .fold(change(of), |all, own| match own.divides {
-                    true => all / own.value,
-                    false => all * own.value,
-                })
+            let times = |all, own: Factor| match own.divides {
+                true => all / own.value,
+                false => all * own.value,
+            };
+            rest.into_iter().fold(change(of), times)
         }
     })
+}
+
+/// What stands under each `d`, if the formula is an equation of differentials.
+fn varied(formula: &Syntax) -> Option<Vec<Syntax>> {
+    let (left, Relation::Equal, right) = comparison(formula)? else {
+        return None;
+    };
+    let mut found = Vec::new();
+    for side in [left, right] {
+        with_differentials(side, &mut |of| {
+            found.push(of.clone());
+            of
+        })?;
+    }
+    Some(found)
 }
 
 /// Reads `du = 2*x*dx` as an equation of derivatives, where `u` is defined. Where that is not clear,
 /// it is judged as a product, but cannot be refuted.
 pub(super) fn read_differentials(problem: &mut Problem) {
-    let Some((left, Relation::Equal, right)) = comparison(&problem.formula) else {
+    let Some(parts) = varied(&problem.formula) else {
         return;
     };
-    let mut varied = Vec::new();
-    let mut note = |of: Syntax| {
-        varied.push(of.clone());
-        of
-    };
-    let is_form = [left, right].map(|side| with_differentials(side, &mut note).is_some());
-    if is_form != [true; 2] || problem.assumptions.iter().any(|own| own.mentions("d")) {
+    let (forms, others): (Vec<Syntax>, Vec<Syntax>) =
+        (problem.assumptions.iter().cloned()).partition(|own| varied(own).is_some());
+    if others.iter().any(|own| own.mentions("d")) {
         return;
     }
-    let defined: BTreeSet<&Name> = equations(problem)
-        .filter_map(|(left, right)| as_variable(left).filter(|_| !right.variables().is_empty()))
-        .collect();
-    let letters: BTreeSet<&Name> = varied.iter().filter_map(as_variable).collect();
-    let free: Vec<&Name> = letters.difference(&defined).copied().collect();
-    if let [x] = free[..]
-        && letters.len() > 1
-    {
-        let slope = |side| with_differentials(side, &mut |of| derivative(of, x));
-        if let (Some(left), Some(right)) = (slope(left), slope(right)) {
-            problem.formula = left.compare(Relation::Equal, right);
-        }
-    } else if !letters.is_empty() && varied.iter().any(|of| *of != varied[0]) {
-        problem.has_hidden_ties |= problem.formula.mentions("d");
+    let letters: BTreeSet<Name> = parts.iter().flat_map(Syntax::variables).collect();
+    let is_defined = |name: &Name| {
+        equations(problem)
+            .any(|(left, right)| as_variable(left) == Some(name) && !right.variables().is_empty())
+    };
+    let (defined, free): (Vec<Name>, Vec<Name>) = letters.into_iter().partition(is_defined);
+    if defined.is_empty() || free.is_empty() {
+        let is_usual = free.iter().all(|name| VARYING.contains(&&**name));
+        let differ = parts.iter().any(|of| *of != parts[0]);
+        problem.has_hidden_ties |= is_usual && differ && problem.formula.mentions("d");
+        return;
     }
+    let along = |x: &Name| {
+        let mut slope = |of| derivative(of, x);
+        (problem.formula).map(|side| with_differentials(side, &mut slope).unwrap_or(side.clone()))
+    };
+    let formula = all(free.iter().map(along).collect());
+    // An assumed `dv = dx` is left out, and matters only if the claim has its letter.
+    let given = forms
+        .iter()
+        .filter_map(|form| varied(form)?.into_iter().next());
+    problem.has_hidden_ties |= given
+        .flat_map(|of| of.variables())
+        .any(|name| free.contains(&name));
+    (problem.formula, problem.assumptions) = (formula, others);
 }

@@ -258,7 +258,7 @@ fn numbers(left: &Syntax, relation: Relation, right: &Syntax) -> Result<Syntax, 
         return Ok(left.clone().compare(relation, right.clone()));
     }
     super::rounding::rounds(left, right).ok_or_else(|| {
-        Refusal::Declined("`≈` needs a decimal on one side, whose digits say how near is near enough. Otherwise use `verify_equal` with a `tolerance`.".into())
+        Refusal::Declined("`≈` needs a decimal as one side, or in the place of a constant of the other, to say how near is near enough. Otherwise use `verify_equal` with a `tolerance`.".into())
     })
 }
 

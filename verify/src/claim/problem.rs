@@ -109,12 +109,27 @@ impl<'a> Problem<'a> {
         };
         dependence::read_differentials(&mut problem);
         dependence::as_primes(&mut problem);
-        problem.has_hidden_ties |= dependence::has_two_roles(&problem);
+        problem.has_hidden_ties |=
+            dependence::has_two_roles(&problem) || dependence::has_subscripted_derivative(&problem);
         unknown::define_functions(&mut problem)?;
-        problem.put_in_definitions(&kinds)?;
-        if dependence::through_parameter(&mut problem)? {
+        // A value of the parameter says where a derivative is taken, so it is put in afterwards.
+        if problem
+            .formula
+            .any(|node| matches!(node, Node::Derivative { .. }))
+        {
+            let is_point = |own: &mut Syntax| {
+                comparison(own).is_some_and(|(left, relation, right)| {
+                    relation == Relation::Equal && dependence::gives_value(left, right)
+                })
+            };
+            let points: Vec<Syntax> = problem.assumptions.extract_if(.., is_point).collect();
             problem.put_in_definitions(&kinds)?;
+            let definitions = &problem.definitions;
+            let points = points.iter().map(|point| point.substitute(definitions));
+            problem.assumptions.extend(points.collect::<Vec<_>>());
+            dependence::through_parameter(&mut problem)?;
         }
+        problem.put_in_definitions(&kinds)?;
         problem.has_hidden_ties |= dependence::may_follow_curve(&problem);
 
         let mut names = BTreeSet::new();

@@ -5,7 +5,7 @@ use veracas_parser::{Constant, Factor, Function, Node, Number, Relation, Syntax}
 use super::shape::{all, any, rewrite};
 
 /// Past this many rounded numbers, a formula with a term for each is not worth judging.
-const MOST_PLACES: usize = 12;
+const MOST_PLACES: usize = 8;
 
 /// A decimal that stands on one side where the other has `exact`.
 struct Place {
@@ -30,7 +30,11 @@ impl Place {
     }
 
     fn rounds(&self) -> Syntax {
-        distance(&self.exact, &self.decimal).compare(Relation::LessEqual, self.half.clone())
+        self.is_near(&self.exact)
+    }
+
+    fn is_near(&self, value: &Syntax) -> Syntax {
+        distance(value, &self.decimal).compare(Relation::LessEqual, self.half.clone())
     }
 
     /// How far its side moves when the decimal is off by half a unit.
@@ -67,10 +71,18 @@ pub(super) fn rounds(left: &Syntax, right: &Syntax) -> Option<Syntax> {
         1 => Some(each),
         // Which decimal stands for what is a guess: `1.5*pi ≈ 0.5*9.42` is right too.
         2..=MOST_PLACES => {
-            let play = places.iter().map(|place| place.play(left, right));
-            let play = Node::Sum(play.collect()).into();
-            let is_near = distance(left, right).compare(Relation::LessEqual, play);
-            Some(any(vec![each, is_near]))
+            let plays: Vec<Syntax> = places.iter().map(|own| own.play(left, right)).collect();
+            let is_within = |play| distance(left, right).compare(Relation::LessEqual, play);
+            let rounds_to_any = |own: &Place| {
+                any(places
+                    .iter()
+                    .map(|other| other.is_near(&own.exact))
+                    .collect())
+            };
+            let mut shuffled: Vec<Syntax> = places.iter().map(rounds_to_any).collect();
+            shuffled.push(is_within(Node::Sum(plays.clone()).into()));
+            let regrouped = is_within(Syntax::call(Function::Min, plays));
+            Some(any(vec![each, all(shuffled), regrouped]))
         }
         _ => None,
     }

@@ -82,6 +82,20 @@ fn a_derivative_follows_the_curve_that_is_assumed() {
         (r"dy = x \, dx", &parabola, Refuted),
         (r"d(x^2) = 2x \, dx", &[], Undecided),
         ("d*(a + b) = d*a - d*b", &[], Refuted),
+        (r"dA = x \, dx", &["A = x^2"], Refuted),
+        (r"du = x \, dx", &["u = x^2", "dv = dx"], Refuted),
+        (r"dz = y \, dx + x \, dy", &["z = x*y"], Proved),
+        (r"dz = y \, dx - x \, dy", &["z = x*y"], Refuted),
+        ("dy/dx = 3", &["x = t^2", "y = t^3", "t = 2"], Proved),
+        ("diff(r, x) = sec(t)", &polar[1..], Undecided),
+        ("y^{(4)} = 24", &["y = x^4"], Proved),
+        (
+            r"\frac{\partial f}{\partial x} = y",
+            &["f(x, y) = x*y"],
+            Proved,
+        ),
+        ("u_xx + u_yy = 0", &["u = x^2 - y^2"], Undecided),
+        ("a_5 = 11", &["a_n = 2*n + 1"], Proved),
     ] {
         let mut call = crate::VerifyClaim::new(claim);
         call.options.assume = assume.iter().map(ToString::to_string).collect();

@@ -85,6 +85,17 @@ impl Definition {
                 self.derived(*primes, budget)
                     .map_or(part.clone(), |body| body.substitute(&values))
             }
+            // Under a derivative, a bare `f` was given only the variables of that derivative.
+            Node::Unknown {
+                name,
+                primes: 0,
+                args,
+            } if *name == self.name
+                && (1..self.parameters.len()).contains(&args.len())
+                && args.iter().all(|arg| self.head().children().contains(&arg)) =>
+            {
+                self.body.clone()
+            }
             _ => part,
         })
     }

@@ -198,6 +198,8 @@ fn a_decimal_inside_an_approximation_is_a_rounding() {
         ("sqrt(2) - sqrt(3) ≈ 1.414 - 1.732", Proved),
         ("sqrt(2) - sqrt(3) ≈ 1.732 - 1.414", Refuted),
         ("1.5*pi ≈ 0.5*9.42", Proved),
+        ("sqrt(2)*sqrt(3) ≈ 1.732*1.414", Proved),
+        ("sqrt(2)*sqrt(3) ≈ 1.5*1.7", Refuted),
         ("0.1234 ≈ 12%", Proved),
         ("2/3 ≈ 66.6%", Refuted),
         ("atan(3/4) ≈ 36.87°", Proved),
@@ -218,16 +220,40 @@ fn marks_beside_a_relation_are_read_as_on_paper() {
         ("5!=120", Proved),
         ("5!=100", Refuted),
         ("3!+4!=7!", Refuted),
-        ("2+2!=5", Proved),
+        ("2 + 2 != 5", Proved),
         ("2^10 = 1 mod 11", Proved),
         ("2^10 = 2 mod 11", Refuted),
+        ("3^4 = 81 = 1 mod 5", Proved),
+        ("(5-2)!=3!=6", Proved),
+        ("3/4 ÷ 3/8 = 2", Proved),
+        ("abs(x - a) = x - a, x >= a", Proved),
+        ("x^2 >= 0, x + 1 < x", Refuted),
+        (r"\left[x y^2\right]_0^x = x^3", Proved),
+        (r"\int_0^x 2ax \, dx = \left[a x^2\right]_0^x", Proved),
     ] {
         let report = VerifyClaim::new(claim).run();
         assert_eq!(report.details.verdict, Some(verdict), "{claim}");
         assert!(report.warnings.is_empty(), "{claim}");
     }
-    let extremum = VerifyClaim::new("max(sin(x) + cos(x)) = sqrt(2)").run();
-    assert_eq!(extremum.status, crate::Status::Failed);
+    for unclear in [
+        "max(sin(x) + cos(x)) = sqrt(2)",
+        r"\sum_{j=1}^2 a_{ij} = 2a_{ij}",
+        r"\left[xy\right]_0^1 = y",
+        r"\left. t^2 \right|_{x=2} = t^2",
+        "(uv)' = 1",
+    ] {
+        let status = VerifyClaim::new(unclear).run().status;
+        assert_eq!(status, crate::Status::Failed, "{unclear}");
+    }
+    for (doubtful, code) in [
+        ("(5-2)!=7", "ambiguous-argument"),
+        ("2(e-1) = 2e-2", "ambiguous-exponent"),
+        ("6 × 10^8 ÷ 2 × 10^3 = 3 × 10^5", "ambiguous-division"),
+    ] {
+        assert_eq!(VerifyClaim::new(doubtful).run().warnings[0].code, code);
+    }
+    let pairs = VerifyEqual::new("(-2, 3)", "[-2, 3]").run();
+    assert_eq!(pairs.warnings[0].code, "ambiguous-interval");
 }
 
 #[test]

@@ -388,3 +388,49 @@ fn a_huge_power_of_a_fraction_gets_its_digits() {
         json!({"status": "solved", "decimal": "2.718280469"}),
     );
 }
+
+#[test]
+fn a_sum_may_start_before_or_after_its_zero_terms() {
+    check::<Sum>(
+        over("binomial(k, m)/2^k", "k", ["1", "oo"], &["m in N"]),
+        json!({"status": "solved", "result": "2 - binomial(0, m)"}),
+    );
+    check::<Sum>(
+        over("x^k/k!", "k", ["m", "oo"], &["m in N"]),
+        json!({"status": "solved", "result": "(exp(x)*lowergamma(m + 1, x) + x^m)/factorial(m)"}),
+    );
+    check::<VerifyClaim>(
+        json!({"claim": "sum(binomial(n, k)*p^k*(1 - p)^(n - k), k, 0, n) = 1"}),
+        json!({"verdict": "supported"}),
+    );
+}
+
+#[test]
+fn a_parameter_does_not_hide_the_jumps_of_an_integrand() {
+    for integrand in ["floor(a*x/10)", "mod(a*x, 24)", "atan(tan(a*x/20))"] {
+        let problem = over(integrand, "x", ["0", "1"], &[]);
+        check::<Integrate>(problem, json!({"status": "declined"}));
+    }
+}
+
+#[test]
+fn a_solution_ends_where_its_slope_jumps_or_it_meets_a_cut() {
+    let from_rest =
+        |equation| json!({"equations": [equation], "initial": ["y(0) = 0", "y'(0) = 0"]});
+    check::<SolveOde>(
+        from_rest("y'' + y = asin(sin(x))"),
+        json!({"status": "solved", "conditions": ["x > -pi/2", "x < pi/2"]}),
+    );
+    check::<SolveOde>(
+        from_rest("y'' + y = abs(x - 1)"),
+        json!({"status": "solved", "conditions": null}),
+    );
+    check::<SolveOde>(
+        json!({"equations": ["y' = y + 1/(2 + cos(x))"], "initial": ["y(0) = 0"]}),
+        json!({"status": "declined"}),
+    );
+    check::<SolveOde>(
+        json!({"equations": ["y' = a*y/x + x^b"], "initial": ["y(-1) = -1"]}),
+        json!({"status": "suspect"}),
+    );
+}

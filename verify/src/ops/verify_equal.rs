@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use veracas_numeric::literal::rational_of;
 use veracas_parser::{Node, Relation, Syntax};
 
 use super::settle::settle;
@@ -103,9 +104,23 @@ impl Operation for VerifyEqual {
                 holds(&step.between(sides[0].clone(), sides[1].clone()), &setting)
             })?;
             warn_of_constant(&step, call, &setting)?;
+        } else if judgement.ruling.holds() && may_be_intervals(&step) {
+            let message = "`(a, b)` and `[a, b]` were compared as pairs of numbers; as intervals they differ. For intervals, write `x in (a, b)` and `x in [a, b]`.";
+            call.warn("ambiguous-interval", message.into());
         }
         grounds.under(judgement, call).into_answer(call)
     }
+}
+
+fn may_be_intervals(step: &Comparison) -> bool {
+    let (Node::Tuple(ends), Node::List(_)) = (step.left.node(), step.right.node()) else {
+        return matches!(
+            (step.left.node(), step.right.node()),
+            (Node::List(_), Node::Tuple(_))
+        ) && may_be_intervals(&step.between(step.right.clone(), step.left.clone()));
+    };
+    matches!(&ends[..], [low, high] if is_scalar(low) && is_scalar(high)
+        && rational_of(low).zip(rational_of(high)).is_none_or(|(low, high)| low < high))
 }
 
 /// Here `C` is a variable like any other, which a caller who compares antiderivatives did not mean.

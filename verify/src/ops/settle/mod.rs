@@ -8,7 +8,7 @@ mod primes;
 use veracas_parser::{Link, Member, Node, Relation, Syntax};
 
 use super::asymptotic::{order_term, refuse_little_o};
-use super::closed_form::{ClosedForm, closed_form, is_infinite};
+use super::closed_form::{ClosedForm, closed_form, holds_throughout, is_infinite};
 use super::definite::is_definite;
 use super::open_integrals::{at_bounds, spelled_like};
 use super::series::is_series;
@@ -142,8 +142,14 @@ impl Settler {
     ) -> Result<Syntax, Refusal> {
         let found = match closed_form(sum, setting, call) {
             Err(Refusal::Declined(_) | Refusal::Invalid(_)) => None,
-            found => found?.filter(|found| found.checked.passed() && found.conditions.is_empty()),
+            found => found?.filter(|found| found.checked.passed()),
         };
+        let understood = crate::claim::counting(sum);
+        if let Some(found) = &found
+            && !holds_throughout(&found.conditions, &setting.assuming(&understood))?
+        {
+            return Ok(sum.clone());
+        }
         let Some(ClosedForm {
             value: Some(shown),
             checked,
@@ -152,7 +158,7 @@ impl Settler {
         else {
             return Ok(sum.clone());
         };
-        self.grounds.understood.extend(crate::claim::counting(sum));
+        self.grounds.understood.extend(understood);
         self.grounds
             .facts
             .push(format!("`{}` is {}", brief(sum), brief(&shown.syntax)));

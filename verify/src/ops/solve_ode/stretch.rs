@@ -48,7 +48,7 @@ pub(super) fn between_jumps(question: &Question, values: &[Expr]) -> Result<Vec<
         (Relation::Greater, 1, Relation::Less),
     ] {
         let mut points = Vec::new();
-        for u in breaks(values, x) {
+        for u in breaks(&jets, x) {
             points.extend(zeros(&u, x, (&start, near), direction, &context)?);
         }
         let mut placed: Vec<_> = points
@@ -95,9 +95,15 @@ fn start(question: &Question, context: &Context) -> Result<Option<Expr>, Stop> {
 fn may_jump(value: &Expr, x: &Name) -> bool {
     value.any(|node| match node.kind() {
         Kind::Pow(base, by) => by.as_integer().is_none() && base.contains(x),
-        Kind::Call(Function::Abs | Function::Sign | Function::Atan | Function::Acot, _) => {
-            node.contains(x)
-        }
+        Kind::Call(
+            Function::Abs
+            | Function::Sign
+            | Function::Atan
+            | Function::Acot
+            | Function::Asin
+            | Function::Acos,
+            _,
+        ) => node.contains(x),
         _ => false,
     })
 }
