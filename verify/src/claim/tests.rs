@@ -142,6 +142,16 @@ fn what_samples_cannot_show_is_not_supported() {
 }
 
 #[test]
+fn evidence_on_one_side_of_a_breakpoint_is_not_enough() {
+    // The waves can be evaluated only where the hidden term is zero.
+    let waves = "x*sin(exp(exp(y)))^2 + x*cos(exp(exp(y)))^2";
+    for hidden in ["abs(y - 23) + y - 23", "max(0, 1e-9 - (y - 23)^2)"] {
+        let found = outcome(&format!("{waves} = x + {hidden}"), &[]);
+        assert!(found.ends_with("beyond a breakpoint"), "{found}");
+    }
+}
+
+#[test]
 fn endless_waves_are_not_supported() {
     // With a deadline, since only that ends the search for their roots.
     let mut claim = crate::VerifyClaim::new("sin(1/x)*sin(1/x^2) < 0.9999999");
