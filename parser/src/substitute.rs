@@ -44,13 +44,27 @@ fn substitute(
             },
             _,
         ) if values.contains_key(var) => {
+            // The point may hold the variable itself, as in `f'(2*x)`.
+            let is_free = |name: &Name| {
+                !syntax.mentions(name) && !values.values().any(|value| value.mentions(name))
+            };
+            let mut fresh = (1..).map(|k| Name::from(format!("t_{k}")));
+            let own = (values[var]
+                .mentions(var)
+                .then(|| fresh.find(is_free))
+                .flatten())
+            .unwrap_or_else(|| var.clone());
             let at = Node::Limit {
-                body: syntax.clone(),
-                var: var.clone(),
+                body: if own == *var {
+                    syntax.clone()
+                } else {
+                    renamed(syntax, var, &own)
+                },
+                var: own.clone(),
                 to: Syntax::variable(var.clone()),
                 side: Side::Both,
             };
-            under_binder(&at.into(), var, 1, values)
+            under_binder(&at.into(), &own, 1, values)
         }
         (_, Some((var, scoped))) => under_binder(syntax, var, scoped, values),
         _ => syntax.map(|child| substitute(child, values, done)),

@@ -119,8 +119,12 @@ pub fn solve(a: &Matrix, b: &Matrix, context: &Context) -> Result<Conditional<So
         } else {
             format!(" where {}", conditions.join(", "))
         };
+        let unless = match joined.entries().iter().all(Expr::is_constant) {
+            true => "",
+            false => ", except perhaps at special values of the parameters, which `solve` can find",
+        };
         return Err(Stop::undefined(format!(
-            "the equations contradict each other (the matrix is singular, or has more rows than columns), so there is no solution{place}"
+            "the equations contradict each other (the matrix is singular, or has more rows than columns), so there is no solution{place}{unless}"
         )));
     }
     let directions = Grid::from_columns(width, &echelon.null_vectors(width, &scalars)?);

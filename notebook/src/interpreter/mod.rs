@@ -4,6 +4,7 @@ mod checkpoint;
 mod control;
 mod define;
 mod expression;
+mod letters;
 mod nested;
 mod operation;
 mod signature;

@@ -7,7 +7,7 @@ use veracas_verify::registry::{Arguments, Kind, Parameter, clip, failed};
 use super::nested::Steps;
 use super::signature::{self, Signature};
 use super::value::{self, PICKERS};
-use super::{Ended, Interpreter};
+use super::{Ended, Interpreter, letters};
 use crate::script::text;
 
 /// Arguments that name variables, so that no definition applies to them.
@@ -198,7 +198,8 @@ impl<'a> Interpreter<'a> {
             };
             arguments.insert(parameter.name.clone(), value);
         }
-        let report = steps.outer.call(signature.tool.name, json!(arguments))?;
+        let mut report = steps.outer.call(signature.tool.name, json!(arguments))?;
+        letters::keep_apart(&mut report, &variables, &self.definitions);
         let report = steps.before(report);
         match given.part {
             Some(part) => value::choose_part(report, text::unquoted(part).unwrap_or(part)),

@@ -51,6 +51,37 @@ fn definitions_build_on_each_other() {
 }
 
 #[test]
+fn a_derivative_where_pieces_meet_is_that_of_its_definition() {
+    let wild = "f(x) := piecewise((x^2*sin(1/x), x != 0), (0, true))";
+    check(&format!("{wild}; f'(0)"), "0");
+    check("f(x) := abs(x)^3; f''(-1)", "6");
+    check("f(x) := x^2; f'(2*x)", "4*x");
+    for code in ["f(x) := sign(x); f'(0)", "f(x) := abs(x); f''(0)"] {
+        let output = last(code);
+        assert!(
+            !report::is_good(&output) || output["result"] == "oo",
+            "{output:#}"
+        );
+    }
+}
+
+#[test]
+fn a_value_keeps_an_assumption_whose_variable_is_given_a_value() {
+    let size = "assume a > 0; v := simplify(abs(a))";
+    check(&format!("{size}; evaluate(v, a = 2)"), "2");
+    check(&format!("{size}; integrate(v, a, 1, 3)"), "4");
+    check_refused(&format!("{size}; evaluate(v, a = -2)"), "undefined");
+    check_refused(&format!("{size}; f(a) := v; f(-2)"), "undefined");
+}
+
+#[test]
+fn a_new_letter_of_an_answer_is_not_a_defined_one() {
+    check("n := 5; s := solve(sin(x) = 0, x); s", "[pi*n1]");
+    check("C1 := 3; s := rhs(solve_ode(y' = y)); s", "C2*exp(x)");
+    check_refused("length(solve(sin(x) = 0, x))", "families");
+}
+
+#[test]
 fn break_and_continue_act_on_the_innermost_loop() {
     check(
         "c := 0\nfor k in 1..10:\n  if k > 3: break\n  c := c + 1\nc",

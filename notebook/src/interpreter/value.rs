@@ -202,6 +202,9 @@ impl Interpreter<'_> {
                 ))
             })
         };
+        if name == "length" && !report::list(&source["parameters"]).is_empty() {
+            return Err(is_not("a finite list, but families of solutions"));
+        }
         let length = entries(&part).map(|entries| entries.len() as i64);
         part = match (name, part.node()) {
             ("lhs", Node::Chain(left, links)) if links.len() == 1 => left.clone(),

@@ -11,13 +11,14 @@ use rustc_hash::FxHashMap;
 use super::{Definition, Definitions, Trees};
 use crate::fault::MAX_DEPTH;
 use crate::substitute::renamed;
-use crate::{Name, Node, Syntax};
+use crate::{Function, Name, Node, Side, Syntax};
 
 /// Of one tree: its nodes and digits, with each shared part counted wherever it stands.
 const MOST_SIZE: usize = 2 << 20;
 /// Of all the work, in the same unit.
 const FUEL: usize = 16 << 20;
 const MOST_OPEN: usize = 200;
+const MOST_QUOTIENTS: u32 = 12;
 
 type Names = BTreeSet<Name>;
 /// The error is one or more sentences.
@@ -194,6 +195,10 @@ impl<'d> Expansion<'d> {
             let expanded = self.visit(&rename(condition), bound)?;
             let is_assumed = expanded == *condition
                 && definition.parameters.is_empty()
+                && !bound
+                    .iter()
+                    .chain(&self.hidden)
+                    .any(|var| condition.mentions(var))
                 && (self.definitions.assumptions().iter()).any(|known| known.text == *text);
             self.conditions.extend((!is_assumed).then_some(expanded));
         }
@@ -267,6 +272,13 @@ impl<'d> Expansion<'d> {
                     "`{name}` has several parameters, so a prime does not say which is meant. Write `diff({name}(...), x)`."
                 ));
             };
+            if args[0].variables().is_empty() && primes <= MOST_QUOTIENTS && body.any(has_pieces) {
+                let slope = by_quotients(&body, var, &args[0], primes);
+                for condition in &mut self.conditions[mark..] {
+                    *condition = condition.with(var, &args[0]);
+                }
+                return self.measured(slope);
+            }
             body = Node::Derivative {
                 body,
                 var: var.clone(),
@@ -333,6 +345,43 @@ impl<'d> Expansion<'d> {
         )?;
         Ok(())
     }
+}
+
+fn has_pieces(node: &Node) -> bool {
+    use Function::{Abs, Ceiling, Floor, Heaviside, Max, Min, Mod, Round, Sign, Trunc};
+    matches!(
+        node,
+        Node::Piecewise(_)
+            | Node::Call(
+                Abs | Ceiling | Floor | Heaviside | Max | Min | Mod | Round | Sign | Trunc,
+                _
+            )
+    )
+}
+
+/// The derivative at a point by its definition. Where pieces meet, the limit of the slope may differ.
+fn by_quotients(body: &Syntax, var: &Name, at: &Syntax, order: u32) -> Syntax {
+    let step = Syntax::variable(var.clone()) - at.clone();
+    (0..order).fold(body.with(var, at), |value, order| {
+        let (body, var) = (body.clone(), var.clone());
+        let near = match order {
+            0 => body,
+            _ => Node::Derivative {
+                body,
+                var: var.clone(),
+                order,
+            }
+            .into(),
+        };
+        let (body, to, side) = ((near - value) / step.clone(), at.clone(), Side::Both);
+        Node::Limit {
+            body,
+            var,
+            to,
+            side,
+        }
+        .into()
+    })
 }
 
 fn check_count(name: &str, definition: &Definition, args: &[Syntax]) -> Expanded<()> {
