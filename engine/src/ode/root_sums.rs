@@ -40,7 +40,7 @@ impl Solver<'_> {
         Ok(Some(Expr::root_sum(monic.sum(), t, body)))
     }
 
-    /// Whether its roots are distinct, and some are those of neither a binomial nor a quadratic in `t^2`.
+    /// Whether its roots are distinct, and some are those of neither a binomial nor a quadratic in `t^2` or `t + 1/t`.
     fn has_unwieldy_roots(&self, polynomial: &Expr, t: &Name) -> Result<bool, crate::Stop> {
         let mut is_unwieldy = false;
         for factor in self.factored(polynomial)?.factors() {
@@ -49,8 +49,9 @@ impl Solver<'_> {
                 return Ok(false);
             }
             let all = coefficients(&base, t, &self.context)?.unwrap_or_default();
-            let is_biquadratic = matches!(&all[..], [_, b, _, d, _] if b.is_zero() && d.is_zero());
-            is_unwieldy |= all.len() > 3 && base.terms().len() > 2 && !is_biquadratic;
+            let has_half_degree =
+                matches!(&all[..], [a, b, _, d, e] if b == d && (b.is_zero() || a == e));
+            is_unwieldy |= all.len() > 3 && base.terms().len() > 2 && !has_half_degree;
         }
         Ok(is_unwieldy)
     }

@@ -146,6 +146,8 @@ impl Callee {
 
     /// The call of this function, spelled `name`, on `args`.
     pub fn apply(self, name: &str, mut args: Vec<Syntax>, span: Span) -> Fallible<Syntax> {
+        let is_listed =
+            matches!(&args[..], [only] if matches!(only.node(), Node::List(_) | Node::Set(_)));
         if let (Self::Function(function), [only]) = (self, args.as_slice())
             && *function.arity().end() == usize::MAX
             && let Node::List(items) | Node::Set(items) | Node::Tuple(items) = only.node()
@@ -174,7 +176,9 @@ impl Callee {
         let built = match (self, args.as_slice()) {
             // `max(sin(x))` asks for an extremum, which is not that of one value.
             (Self::Function(Function::Min | Function::Max), [only])
-                if !only.variables().is_empty() && !matches!(only.node(), Node::Variable(_)) =>
+                if !is_listed
+                    && !only.variables().is_empty()
+                    && !matches!(only.node(), Node::Variable(_)) =>
             {
                 return Err(fault(
                     span,

@@ -46,11 +46,21 @@ fn split_factorials(tokens: &mut Vec<Token>, text: &str) {
                 | Kind::Prose
         )
     });
-    let starts_with_count = matches!(&tokens[..], [Token { kind: Kind::Value(value), .. }, next, Token { kind: Kind::Value(_), .. }, ..]
-        if is_joined(next) && small_integer(value).is_some());
+    let count = |at: usize| match &tokens.get(at)?.kind {
+        Kind::Value(value) => small_integer(value).map(f64::from),
+        _ => None,
+    };
+    // `5!=100` is a slip in a factorial, and `3!=4` is an inequation.
+    let starts_with_count = tokens.get(1).is_some_and(is_joined)
+        && count(0).zip(count(2)).is_some_and(|(n, value)| {
+            let is_near = || value >= (1..=n as u32).map(f64::from).product::<f64>() / 3.0;
+            (3.0..=20.0).contains(&n) && value >= 2.0 * n && is_near()
+        });
+    let is_not_zero =
+        (0..tokens.len()).any(|at| is_joined(&tokens[at]) && count(at + 1) == Some(0.0));
     let is_chain = tokens.iter().filter(|token| is_joined(token)).count() > 1
         && tokens.iter().all(|token| token.kind.name().is_none());
-    if has_several_claims || !(has_factorial || starts_with_count || is_chain) {
+    if has_several_claims || is_not_zero || !(has_factorial || starts_with_count || is_chain) {
         return;
     }
     let mut split: Vec<Token> = Vec::new();

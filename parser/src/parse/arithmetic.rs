@@ -1,6 +1,7 @@
 //! Sums, products, powers and postfix marks.
 
 use super::Parser;
+use super::derivatives::is_d;
 use crate::fault::{Fallible, fault};
 use crate::lex::{Bracket, Kind};
 use crate::{Composite, Constant, Factor, Function, Node, Span, Syntax, Trap, TrapCode};
@@ -154,6 +155,13 @@ impl Parser<'_> {
             }
             let (begins, operator) = (self.at, self.tokens[self.at - 1].span);
             let mut value = self.factor()?;
+            // A `d` with no sign after it reaches to what follows, which marks it as a differential.
+            if let Some(last) = factors.last_mut().filter(|last| is_d(&last.value))
+                && self.is_juxtaposed(begins)
+            {
+                let (start, end) = (last.value.span.start, value.span.start);
+                last.value = last.value.clone().at(Span { start, end });
+            }
             if divides && operator.quote(self.text) != "/" && self.at_slash_fraction() {
                 self.at += 1;
                 let parts = vec![times(value), over(self.factor()?)];
@@ -200,6 +208,7 @@ impl Parser<'_> {
         self.span().quote(self.text) == "/"
             && is_number(&self.tokens[self.at - 1].kind)
             && is_number(self.peek(1))
+            && !matches!(self.peek(2), Kind::Caret | Kind::Bang)
             && !(self.token(0).spaced || self.token(1).spaced)
     }
 

@@ -332,14 +332,13 @@ impl Parser<'_> {
             true => limit(to, Side::Both),
             false => body.with(&var, to),
         };
-        let end = |to: &Syntax, other: &Syntax, inward: Side| match other.node() {
-            _ if is_infinite(to) || !is_singular(&body, &var, to) => at(to),
-            _ if *to != Syntax::integer(0) => limit(to, inward),
-            Node::Negate(_) => limit(to, Side::Left),
-            _ => limit(to, Side::Right),
-        };
+        let end =
+            |to: &Syntax, other: &Syntax| match !is_infinite(to) && is_singular(&body, &var, to) {
+                true => limit(to, side_of(other, to)),
+                false => at(to),
+            };
         let value = match above.map(|above| named_bound(&above).1) {
-            Some(to) => end(&to, &from, Side::Left) - end(&from, &to, Side::Right),
+            Some(to) => end(&to, &from) - end(&from, &to),
             None => at(&from),
         };
         Ok(value.at(self.since(start)))
@@ -405,6 +404,29 @@ fn has_index(name: &str, index: &str) -> bool {
         && subscript
             .chars()
             .all(|own| matches!(own, 'i'..='n' | '1'..='9'))
+}
+
+/// The side of `point` on which `other` lies, if both are plain numbers.
+fn side_of(other: &Syntax, point: &Syntax) -> Side {
+    fn rough(end: &Syntax) -> Option<f64> {
+        match end.node() {
+            Node::Number(number) => format!("{}e{}", number.digits, number.exponent)
+                .parse()
+                .ok(),
+            Node::Constant(Constant::Infinity) => Some(f64::INFINITY),
+            Node::Constant(Constant::Pi) => Some(std::f64::consts::PI),
+            Node::Negate(inner) => Some(-rough(inner)?),
+            Node::Product(factors) => factors.iter().try_fold(1.0, |all, factor| {
+                Some(all * rough(&factor.value)?.powi(if factor.divides { -1 } else { 1 }))
+            }),
+            _ => None,
+        }
+    }
+    match rough(other).zip(rough(point)) {
+        Some((other, point)) if other > point => Side::Right,
+        Some((other, point)) if other < point => Side::Left,
+        _ => Side::Both,
+    }
 }
 
 fn is_real_line(bound: &Syntax) -> bool {

@@ -121,7 +121,7 @@ impl Parser<'_> {
         }
     }
 
-    fn is_juxtaposed(&self, start: usize) -> bool {
+    pub(super) fn is_juxtaposed(&self, start: usize) -> bool {
         !matches!(self.tokens[start - 1].kind, Kind::Times | Kind::Divide)
     }
 

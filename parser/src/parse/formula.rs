@@ -226,7 +226,9 @@ impl Parser<'_> {
         let is_equality = links
             .iter()
             .all(|(relation, _)| *relation == Relation::Equal);
-        if let (None, true, [.., (_, right)]) = (&modulus, is_equality, &mut links[..])
+        let is_remainder = matches!(first.node(), Node::Call(Function::Mod, _));
+        if let (None, true, [.., (_, right)]) =
+            (&modulus, is_equality && !is_remainder, &mut links[..])
             && let Some((residue, own)) = self.trailing_modulus(right)
         {
             (*right, modulus) = (residue, Some(own));
@@ -270,7 +272,11 @@ impl Parser<'_> {
         let is_factorial =
             |value| matches!(value, 24 | 120 | 720 | 5040 | 40_320 | 362_880 | 3_628_800);
         let is_zero = matches!(self.peek(1), Kind::Value(value) if small_integer(value) == Some(0));
-        if (left.variables().is_empty() && !is_zero)
+        let is_no_count = |node: &Node| match node {
+            Node::Product(factors) => factors.iter().any(|factor| factor.divides),
+            _ => !matches!(node, Node::Number(_) | Node::Sum(_) | Node::Negate(_)),
+        };
+        if (!is_zero && !left.any(is_no_count))
             || matches!(self.peek(1), Kind::Value(value) if small_integer(value).is_some_and(is_factorial))
             || (1..32)
                 .any(|ahead| *self.peek(ahead) == Kind::Bang && self.peek(ahead - 1).ends_operand())

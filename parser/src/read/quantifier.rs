@@ -40,11 +40,7 @@ fn with_ranges_as_premises(syntax: Syntax) -> Syntax {
         && let [claim, ranges @ ..] = items.as_slice()
         && !ranges.is_empty()
         && is_statement(claim)
-        && (!is_range(claim)
-            || claim
-                .children()
-                .iter()
-                .any(|side| matches!(side.node(), Node::Sum(_) | Node::Product(_))))
+        && !is_range(claim)
         && ranges.iter().all(is_range)
     {
         let premise = all(ranges.to_vec(), syntax.span);

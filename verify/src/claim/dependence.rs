@@ -102,7 +102,18 @@ pub(super) fn as_primes(problem: &mut Problem) {
         count(left, &is_y) + count(right, &is_y) > 0 && !gives_value(left, right)
     };
     let is_only = equations(problem).filter(moves).count() == 1;
-    if !is_usual || !is_plain || !is_only || !equations(problem).any(is_curve) {
+    // Any other letter may be a constant of the curve.
+    let is_alone = equations(problem).filter(moves).all(|(left, right)| {
+        (&left.variables() | &right.variables())
+            .iter()
+            .all(|name| name == x || name == y)
+    });
+    if !(&**y == "y" || is_alone)
+        || !is_usual
+        || !is_plain
+        || !is_only
+        || !equations(problem).any(is_curve)
+    {
         return;
     }
     let (y, x) = (y.clone(), x.clone());
@@ -137,6 +148,7 @@ pub(super) fn has_subscripted_derivative(problem: &Problem) -> bool {
         let (stem, letters) = name.split_once('_').unwrap_or_default();
         equations(problem).any(|(left, right)| {
             matches!(left.node(), Node::Variable(own) | Node::Unknown { name: own, .. } if &**own == stem)
+                && (letters.len() > 1 || (right.mentions("x") && right.mentions("y")))
                 && letters.chars().all(|letter| right.mentions(&letter.to_string()))
         }) && equations(problem).all(|(left, _)| !left.mentions(name))
     };
@@ -224,9 +236,13 @@ fn differential(term: &Syntax) -> Option<(Vec<Factor>, Syntax)> {
     let is_d = |own: &Factor| !own.divides && as_variable(&own.value).is_some_and(|d| &**d == "d");
     let (above, below) = factors.split_at(factors.iter().rposition(|own| !own.divides)? + 1);
     let (rest, of) = match above {
-        [rest @ .., d, last] if is_d(d) => (rest, last.value.clone()),
+        // With a sign of multiplication after it, `d` is a factor.
+        [rest @ .., d, last] if is_d(d) && d.value.span.end == last.value.span.start => {
+            (rest, last.value.clone())
+        }
         [rest @ .., last] => {
             let letter = as_variable(&last.value)?.strip_prefix('d')?;
+            (letter.len() == 1 || VARYING.contains(&letter)).then_some(())?;
             (rest, Syntax::variable(letter))
         }
         [] => return None,
@@ -278,20 +294,37 @@ pub(super) fn read_differentials(problem: &mut Problem) {
     };
     let (forms, others): (Vec<Syntax>, Vec<Syntax>) =
         (problem.assumptions.iter().cloned()).partition(|own| varied(own).is_some());
-    if others.iter().any(|own| own.mentions("d")) {
+    let mut marks = problem.formula.variables();
+    marks.retain(|name| name.starts_with('d'));
+    if others
+        .iter()
+        .any(|own| !own.variables().is_disjoint(&marks))
+    {
         return;
     }
     let letters: BTreeSet<Name> = parts.iter().flat_map(Syntax::variables).collect();
-    let is_defined = |name: &Name| {
+    let definition = |name: &Name| {
+        let defines = |(left, right): &(&Syntax, &Syntax)| {
+            as_variable(left) == Some(name) && !right.variables().is_empty()
+        };
         equations(problem)
-            .any(|(left, right)| as_variable(left) == Some(name) && !right.variables().is_empty())
+            .find(defines)
+            .map(|(_, value)| value.variables())
     };
-    let (defined, free): (Vec<Name>, Vec<Name>) = letters.into_iter().partition(is_defined);
-    if defined.is_empty() || free.is_empty() {
-        let is_usual = free.iter().all(|name| VARYING.contains(&&**name));
+    let mut free = letters.clone();
+    free.retain(|name| definition(name).is_none());
+    let is_usual = free.iter().all(|name| VARYING.contains(&&**name));
+    let is_bare = parts.iter().all(|of| as_variable(of).is_some());
+    if free == letters || free.is_empty() || !(is_usual || is_bare) {
         let differ = parts.iter().any(|of| *of != parts[0]);
         problem.has_hidden_ties |= is_usual && differ && problem.formula.mentions("d");
         return;
+    }
+    // Letters with no `d` are held fixed, unless a defined one would then not move at all.
+    for own in letters.iter().filter_map(definition) {
+        if own.is_disjoint(&letters) && !own.iter().any(|name| definition(name).is_some()) {
+            free.extend(own);
+        }
     }
     let along = |x: &Name| {
         let mut slope = |of| derivative(of, x);
@@ -304,6 +337,6 @@ pub(super) fn read_differentials(problem: &mut Problem) {
         .filter_map(|form| varied(form)?.into_iter().next());
     problem.has_hidden_ties |= given
         .flat_map(|of| of.variables())
-        .any(|name| free.contains(&name));
+        .any(|name| letters.contains(&name));
     (problem.formula, problem.assumptions) = (formula, others);
 }

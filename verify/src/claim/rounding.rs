@@ -33,6 +33,14 @@ impl Place {
         self.is_near(&self.exact)
     }
 
+    /// Of two decimals, either may be the rounded one.
+    fn rounds_either_way(&self) -> Syntax {
+        let back = half_of_last_place(&self.exact).filter(|_| has_point(&self.exact));
+        let back = back
+            .map(|half| distance(&self.exact, &self.decimal).compare(Relation::LessEqual, half));
+        any(back.into_iter().chain([self.rounds()]).collect())
+    }
+
     fn is_near(&self, value: &Syntax) -> Syntax {
         distance(value, &self.decimal).compare(Relation::LessEqual, self.half.clone())
     }
@@ -55,7 +63,13 @@ impl Place {
 /// The formula for `left ≈ right`. `None` if no decimal says how near is near enough.
 pub(super) fn rounds(left: &Syntax, right: &Syntax) -> Option<Syntax> {
     if let Some(place) = Place::of(left, right) {
-        return Some(place.rounds());
+        let has_unit =
+            matches!(right.node(), Node::Product(factors) if is_percent_or_degree(&factors[1..]));
+        return Some(if has_unit {
+            place.rounds_either_way()
+        } else {
+            place.rounds()
+        });
     }
     if let Some(parts) = complex_decimal(right)
         && parts.iter().all(|part| half_of_last_place(part).is_some())
@@ -66,9 +80,9 @@ pub(super) fn rounds(left: &Syntax, right: &Syntax) -> Option<Syntax> {
     }
     let mut places = Vec::new();
     pair_up(left, right, &mut places)?;
-    let each = all(places.iter().map(Place::rounds).collect());
-    match places.len() {
-        1 => Some(each),
+    let each = all(places.iter().map(Place::rounds_either_way).collect());
+    let matched = match places.len() {
+        1 => each,
         // Which decimal stands for what is a guess: `1.5*pi ≈ 0.5*9.42` is right too.
         2..=MOST_PLACES => {
             let plays: Vec<Syntax> = places.iter().map(|own| own.play(left, right)).collect();
@@ -80,12 +94,31 @@ pub(super) fn rounds(left: &Syntax, right: &Syntax) -> Option<Syntax> {
                     .collect())
             };
             let mut shuffled: Vec<Syntax> = places.iter().map(rounds_to_any).collect();
+            let stands_for_any = |own: &Place| {
+                any(places
+                    .iter()
+                    .map(|other| own.is_near(&other.exact))
+                    .collect())
+            };
+            shuffled.extend(places.iter().map(stands_for_any));
             shuffled.push(is_within(Node::Sum(plays.clone()).into()));
             let regrouped = is_within(Syntax::call(Function::Min, plays));
-            Some(any(vec![each, all(shuffled), regrouped]))
+            any(vec![each, all(shuffled), regrouped])
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    // A good rounding can still lead far off, as in `0.3^50`.
+    let sizes = [left, right].map(|side| Syntax::call(Function::Abs, [side.clone()]));
+    let half = Syntax::call(Function::Max, sizes) / Syntax::integer(2);
+    let is_close = distance(left, right).compare(Relation::LessEqual, half);
+    Some(match is_close.variables().is_empty() {
+        true => all(vec![matched, is_close]),
+        false => matched,
+    })
+}
+
+fn has_point(side: &Syntax) -> bool {
+    side.any(|node| matches!(node, Node::Number(own) if own.exponent < 0))
 }
 
 fn distance(a: &Syntax, b: &Syntax) -> Syntax {
@@ -97,8 +130,6 @@ fn pair_up(left: &Syntax, right: &Syntax, places: &mut Vec<Place>) -> Option<()>
     if left == right {
         return Some(());
     }
-    let has_point =
-        |side: &Syntax| side.any(|node| matches!(node, Node::Number(own) if own.exponent < 0));
     if let Some(place) = Place::of(left, right).filter(|place| has_point(&place.decimal)) {
         return place
             .exact

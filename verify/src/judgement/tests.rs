@@ -200,6 +200,9 @@ fn a_decimal_inside_an_approximation_is_a_rounding() {
         ("1.5*pi ≈ 0.5*9.42", Proved),
         ("sqrt(2)*sqrt(3) ≈ 1.732*1.414", Proved),
         ("sqrt(2)*sqrt(3) ≈ 1.5*1.7", Refuted),
+        ("(1/3)^50 ≈ 0.3^50", Refuted),
+        ("3.14*r^2 ≈ 3.14159*r^2", Proved),
+        ("0.67 ≈ 66.7%", Proved),
         ("0.1234 ≈ 12%", Proved),
         ("2/3 ≈ 66.6%", Refuted),
         ("atan(3/4) ≈ 36.87°", Proved),
@@ -225,6 +228,12 @@ fn marks_beside_a_relation_are_read_as_on_paper() {
         ("2^10 = 2 mod 11", Refuted),
         ("3^4 = 81 = 1 mod 5", Proved),
         ("(5-2)!=3!=6", Proved),
+        ("1!=0", Proved),
+        ("pi!=3", Proved),
+        (
+            r"\left[\frac{|x-1|}{x-1}\right]_2^1 = 0",
+            Verdict::Supported,
+        ),
         ("3/4 ÷ 3/8 = 2", Proved),
         ("abs(x - a) = x - a, x >= a", Proved),
         ("x^2 >= 0, x + 1 < x", Refuted),
@@ -241,6 +250,7 @@ fn marks_beside_a_relation_are_read_as_on_paper() {
         r"\left[xy\right]_0^1 = y",
         r"\left. t^2 \right|_{x=2} = t^2",
         "(uv)' = 1",
+        "x + 1 = x + 2, x - y > 0, y - x > 0",
     ] {
         let status = VerifyClaim::new(unclear).run().status;
         assert_eq!(status, crate::Status::Failed, "{unclear}");

@@ -23,6 +23,11 @@ use crate::setting::Setting;
 use crate::unfold::unfold;
 use crate::{check, text, worker};
 
+/// A longer fraction is of no use beside its decimal, but one up to the second size may cancel.
+const MOST_BITS_SHOWN: u64 = 100_000;
+const MOST_BITS_TRIED: u64 = 400_000;
+const LARGEST_FACTORIAL: i64 = 200_000;
+
 /// Works out an expression exactly, and to any number of digits.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -90,12 +95,14 @@ impl Operation for Evaluate {
             });
         }
         let context = setting.context()?;
-        let is_huge = has_huge_part(&input, &context)
+        let bits = fraction_bits(&input, &context);
+        let has_digits = bits > MOST_BITS_SHOWN
             && number::decimal(&input, self.options.digits(), &setting)?.is_some();
-        let answer = match is_huge {
-            true => Err(Refusal::Exhausted(Exhausted::Memory)),
-            false => map_entries(&input, &mut |entry| Ok(exact(entry, &context)?)),
-        };
+        let is_long = |node: &Node| matches!(node, Node::Number(own) if own.digits.len() as u64 > MOST_BITS_SHOWN / 4);
+        let answer = (!has_digits || bits <= MOST_BITS_TRIED)
+            .then(|| map_entries(&input, &mut |entry| Ok(exact(entry, &context)?)))
+            .filter(|answer| !(has_digits && answer.as_ref().is_ok_and(|own| own.any(is_long))))
+            .unwrap_or(Err(Refusal::Exhausted(Exhausted::Memory)));
         match answer {
             Ok(answer) => done
                 .after(Rewritten::check(&input, &answer, &setting, call)?)
@@ -204,12 +211,10 @@ fn with_binders_fixed(expr: &Syntax, values: &Values) -> Syntax {
     }
 }
 
-/// Whether it has a power of a fraction, or a factorial, with more digits than are of use.
-fn has_huge_part(input: &Syntax, context: &Context) -> bool {
-    const MOST_FRACTION_BITS: u64 = 100_000;
-    const LARGEST_FACTORIAL: i64 = 200_000;
+/// The size of the greatest power of a fraction in a constant. A vast factorial counts as endless.
+fn fraction_bits(input: &Syntax, context: &Context) -> u64 {
     let value = |part: &Syntax| Expr::from_syntax(part, context).ok();
-    let is_huge = |node: &Node| match node {
+    let bits = |node: &Node| match node {
         Node::Power(base, exponent) => {
             let count = value(exponent)?.as_i64()?.unsigned_abs();
             let base = value(base).filter(|_| count > 1000)?;
@@ -217,14 +222,18 @@ fn has_huge_part(input: &Syntax, context: &Context) -> bool {
                 .as_rational()
                 .filter(|own| !own.is_int())?
                 .denominator();
-            Some(count.saturating_mul(below.bit_len() as u64) > MOST_FRACTION_BITS)
+            Some(count.saturating_mul(below.bit_len() as u64))
         }
         Node::Call(Function::Factorial, args) => {
-            Some(value(&args[0])?.as_i64()? > LARGEST_FACTORIAL)
+            (value(&args[0])?.as_i64()? > LARGEST_FACTORIAL).then_some(u64::MAX)
         }
         _ => None,
     };
-    input.variables().is_empty() && input.any(|node| is_huge(node) == Some(true))
+    let mut most = 0;
+    if input.variables().is_empty() {
+        input.walk(|part| most = most.max(bits(part.node()).unwrap_or(0)));
+    }
+    most
 }
 
 fn exact(entry: &Syntax, context: &Context) -> Result<Syntax, Stop> {

@@ -434,3 +434,11 @@ fn a_solution_ends_where_its_slope_jumps_or_it_meets_a_cut() {
         json!({"status": "suspect"}),
     );
 }
+
+#[test]
+fn large_powers_that_cancel_stay_exact() {
+    check::<Evaluate>(
+        json!({"expr": "(1/3)^60000*3^59999"}),
+        json!({"result": "1/3"}),
+    );
+}

@@ -2,15 +2,17 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use veracas_parser::Source;
+use veracas_parser::{Node, Source, Syntax};
 
 use super::settle::settle;
 use crate::answer::{Answer, Refusal};
 use crate::call::{Argument, Call};
 use crate::claim::shape::is_formula;
+use crate::claim::{self, Claim};
 use crate::judgement::{ClaimDetails, judge_statement, rule_on_statement, warn_of_rescues};
 use crate::operation::{Operation, Options};
 use crate::report::Report;
+use crate::setting::Setting;
 use crate::worker;
 
 /// Checks that a relation or a Boolean combination of relations always holds.
@@ -66,6 +68,9 @@ impl Operation for VerifyClaim {
         let grounds = settle([&mut claim.syntax], &setting, call)?;
         let setting = grounds.setting(&setting);
         let judgement = judge_statement(&claim.syntax, self.strict, call, &setting)?;
+        if judgement.ruling.holds() {
+            refuse_empty_range(&claim.written, &setting)?;
+        }
         if judgement.is_refuted() {
             let traps: Vec<_> = claim.traps.iter().collect();
             warn_of_rescues(&traps, &[&claim.syntax], call, &|reread| {
@@ -74,4 +79,19 @@ impl Operation for VerifyClaim {
         }
         grounds.under(judgement, call).into_answer(call)
     }
+}
+
+/// In `a = b, x > y` the last part was taken for a range. If it never holds, it may be a false claim.
+fn refuse_empty_range(claim: &Syntax, setting: &Setting) -> Result<(), Refusal> {
+    let Node::Implies(range, body) = claim.node() else {
+        return Ok(());
+    };
+    let never = Claim::everywhere(Node::Not(range.clone()).into());
+    if range.span.end > body.span.end && claim::judge(&never, setting)?.ruling.holds() {
+        return Err(Refusal::Invalid(format!(
+            "`{}` was read as the range of the claim, but it never holds. Correct it, or join several claims with `and`.",
+            crate::text::brief(range)
+        )));
+    }
+    Ok(())
 }
