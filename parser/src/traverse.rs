@@ -137,6 +137,8 @@ impl Syntax {
 
     /// This node with each direct subtree replaced, in the order of [`Self::children`].
     pub fn try_map<E>(&self, mut change: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
+        // A walk that changes nothing makes no node, and may visit shared parts without end.
+        crate::halt::checkpoint();
         let mut old = SmallVec::<[&Self; 4]>::new();
         self.node().each_child(|child| old.push(child));
         let mut new = SmallVec::<[Self; 4]>::new();

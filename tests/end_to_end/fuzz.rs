@@ -63,8 +63,18 @@ fn a_call_that_runs_away_frees_its_core() {
         .fold("sin(j*k*m*x)".to_owned(), |body, var| {
             format!("sum({body}, {var}, 1, 900)")
         });
+    let waves = (0..60).fold("x".to_owned(), |inner, _| format!("sin(x + {inner})"));
     for (tool, arguments) in [
         ("plot", json!({"exprs": sums})),
+        (
+            "limit",
+            json!({"expr": "trace([[x, 1], [1, 2]]^(10^6))", "var": "x", "to": "oo"}),
+        ),
+        (
+            "run",
+            json!({"code": "u := trace([[x, 1], [1, 2]]^(10^6))"}),
+        ),
+        ("rewrite", json!({"expr": waves, "form": "exp"})),
         (
             "check_domain",
             json!({"expr": "root_of(t^900 - t - 1, t, 7) + x"}),

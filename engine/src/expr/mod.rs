@@ -247,10 +247,21 @@ impl Expr {
     }
 }
 
+impl Expr {
+    /// Comparing equal trees that were built apart visits each shared part at every use.
+    #[inline]
+    fn kind_to_compare(&self) -> &Kind {
+        if self.size() > 1000 {
+            veracas_parser::halt::checkpoint();
+        }
+        &self.0.kind
+    }
+}
+
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.hash == other.0.hash && self.0.kind == other.0.kind)
+            || (self.0.hash == other.0.hash && *self.kind_to_compare() == other.0.kind)
     }
 }
 
@@ -267,7 +278,7 @@ impl Ord for Expr {
         if Arc::ptr_eq(&self.0, &other.0) {
             return Ordering::Equal;
         }
-        self.0.kind.cmp(&other.0.kind)
+        self.kind_to_compare().cmp(&other.0.kind)
     }
 }
 

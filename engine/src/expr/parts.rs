@@ -193,6 +193,7 @@ impl Expr {
 
     /// A matter of form, not of value: true of exactly one of `a` and `-a`, unless they are 0.
     pub fn looks_negative(&self) -> bool {
+        veracas_parser::halt::checkpoint();
         let leader = match self.terms() {
             [only] => Some(only),
             [number, other] if number.is_number() => Some(other),

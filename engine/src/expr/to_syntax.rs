@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use veracas_numeric::integer::BitTest;
 use veracas_numeric::integer::{Signed, UnsignedAbs};
-use veracas_numeric::{Natural, Rational};
+use veracas_numeric::{Natural, Rational, cost};
 use veracas_parser::{Constant, Factor, Function, Name, Node, Number, Syntax};
 
 use super::{Expr, Kind, radical};
@@ -70,6 +71,7 @@ fn rank(factor: &Expr) -> u8 {
 }
 
 fn natural(value: &Natural) -> Syntax {
+    cost::before_division(value.bit_len());
     Node::Number(Number {
         digits: value.to_string(),
         exponent: 0,
