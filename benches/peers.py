@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Veracas beside its peers, and prints each ratio with the one to reach.
 
-    benches/peers.py target/release/veracas FOLDER [--every 40] [--rows claims,steps]
+    benches/peers.py target/release/veracas FOLDER [--every 25] [--rows claims,steps]
 
 FOLDER has the cases in `data/`, and in `tools/` the scorer (`score.py`) and the adapter for other
 algebra systems (`peer.py`). Needs Linux, mpmath, and the peers: SymPy, Math-Verify and
@@ -202,7 +202,7 @@ def main() -> int:
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument(
-        "--every", type=int, default=40, help="time only every Nth case"
+        "--every", type=int, default=25, help="time only every Nth case"
     )
     parser.add_argument("--timeout-ms", type=int, default=2000)
     parser.add_argument("--rows", default=",".join(ROWS), help="some of %(default)s")
