@@ -66,22 +66,23 @@ pub fn float_of(value: &Rational) -> f64 {
 
 /// `n`, `-n`, `n/d` or `-(n/d)`.
 pub fn syntax_of(value: &Rational) -> Syntax {
-    let literal = |natural: &Natural| {
-        cost::before_division(natural.bit_len());
-        Syntax::from(Node::Number(Number {
-            digits: natural.to_string(),
-            exponent: 0,
-        }))
-    };
-    let mut syntax = literal(&value.numerator().unsigned_abs());
+    let mut syntax = natural(&value.numerator().unsigned_abs());
     if !value.denominator().is_one() {
-        syntax = syntax / literal(value.denominator());
+        syntax = syntax / natural(value.denominator());
     }
     if *value.numerator() < Integer::ZERO {
         -syntax
     } else {
         syntax
     }
+}
+
+pub fn natural(value: &Natural) -> Syntax {
+    cost::before_division(value.bit_len());
+    Syntax::from(Node::Number(Number {
+        digits: value.to_string(),
+        exponent: 0,
+    }))
 }
 
 #[cfg(test)]

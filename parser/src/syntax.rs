@@ -271,6 +271,15 @@ impl Syntax {
         Node::Power(self, exponent).into()
     }
 
+    /// The derivative of order 0 is the expression itself.
+    pub fn derivative(self, var: &Name, order: u32) -> Self {
+        let (body, var) = (self, var.clone());
+        match order {
+            0 => body,
+            _ => Node::Derivative { body, var, order }.into(),
+        }
+    }
+
     pub fn compare(self, relation: Relation, right: Self) -> Self {
         Node::Chain(self, vec![(relation, right)]).into()
     }

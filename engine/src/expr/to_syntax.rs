@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use veracas_numeric::integer::BitTest;
 use veracas_numeric::integer::{Signed, UnsignedAbs};
-use veracas_numeric::{Natural, Rational, cost};
-use veracas_parser::{Constant, Factor, Function, Name, Node, Number, Syntax};
+use veracas_numeric::literal::natural;
+use veracas_numeric::{Natural, Rational};
+use veracas_parser::{Constant, Factor, Function, Name, Node, Syntax};
 
 use super::{Expr, Kind, radical};
 
@@ -68,15 +68,6 @@ fn rank(factor: &Expr) -> u8 {
         (Kind::Add(_), _) => 4,
         _ => 7,
     }
-}
-
-fn natural(value: &Natural) -> Syntax {
-    cost::before_division(value.bit_len());
-    Node::Number(Number {
-        digits: value.to_string(),
-        exponent: 0,
-    })
-    .into()
 }
 
 fn quotient(above: Vec<Syntax>, mut below: Vec<Syntax>) -> Syntax {

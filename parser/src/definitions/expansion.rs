@@ -279,12 +279,7 @@ impl<'d> Expansion<'d> {
                 }
                 return self.measured(slope);
             }
-            body = Node::Derivative {
-                body,
-                var: var.clone(),
-                order: primes,
-            }
-            .into();
+            body = body.derivative(var, primes);
         }
         for condition in &mut self.conditions[mark..] {
             *condition = applied(condition, &parameters, &args);
@@ -363,22 +358,11 @@ fn has_pieces(node: &Node) -> bool {
 fn by_quotients(body: &Syntax, var: &Name, at: &Syntax, order: u32) -> Syntax {
     let step = Syntax::variable(var.clone()) - at.clone();
     (0..order).fold(body.with(var, at), |value, order| {
-        let (body, var) = (body.clone(), var.clone());
-        let near = match order {
-            0 => body,
-            _ => Node::Derivative {
-                body,
-                var: var.clone(),
-                order,
-            }
-            .into(),
-        };
-        let (body, to, side) = ((near - value) / step.clone(), at.clone(), Side::Both);
         Node::Limit {
-            body,
-            var,
-            to,
-            side,
+            body: (body.clone().derivative(var, order) - value) / step.clone(),
+            var: var.clone(),
+            to: at.clone(),
+            side: Side::Both,
         }
         .into()
     })

@@ -84,7 +84,7 @@ fn split_factorials(tokens: &mut Vec<Token>, text: &str) {
 
 /// `y^{(4)}` is `y` with four primes.
 fn mark_higher_derivatives(tokens: &mut Vec<Token>) {
-    let order = |run: &[Token]| match run.iter().map(|token| &token.kind).collect::<Vec<_>>()[..] {
+    let order = |run: &[Token; 7]| match run.each_ref().map(|token| &token.kind) {
         [
             y,
             Kind::Caret,
@@ -99,9 +99,7 @@ fn mark_higher_derivatives(tokens: &mut Vec<Token>) {
         _ => None,
     };
     for at in (0..tokens.len().saturating_sub(6)).rev() {
-        if let Some(run) = tokens
-            .get(at..at + 7)
-            .filter(|run| run[1].kind == Kind::Caret)
+        if let Some(run) = tokens[at..].first_chunk()
             && let Some(order) = order(run)
         {
             let (kind, span) = (Kind::Prime(order), run[1].span.to(run[6].span));

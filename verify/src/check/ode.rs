@@ -35,18 +35,6 @@ pub(crate) enum Offered {
     Implicit(Syntax, Syntax),
 }
 
-fn derivative(body: &Syntax, var: &Name, order: u32) -> Syntax {
-    match order {
-        0 => body.clone(),
-        _ => Node::Derivative {
-            body: body.clone(),
-            var: var.clone(),
-            order,
-        }
-        .into(),
-    }
-}
-
 impl Question<'_> {
     /// Replaces each use of an unknown, given its place, its count of primes and its argument.
     fn filled(
@@ -68,10 +56,10 @@ impl Question<'_> {
     /// The derivative of the unknown of this order along the curves on which `integral` is constant.
     fn along(&self, integral: &Syntax, order: u32) -> Syntax {
         let (x, y) = (&self.var, &self.unknowns[0]);
-        let slope = -derivative(integral, x, 1) / derivative(integral, y, 1);
+        let slope = -integral.clone().derivative(x, 1) / integral.clone().derivative(y, 1);
         (0..order).fold(Syntax::variable(y.clone()), |lower, k| match k {
             0 => slope.clone(),
-            _ => derivative(&lower, x, 1) + derivative(&lower, y, 1) * slope.clone(),
+            _ => lower.clone().derivative(x, 1) + lower.clone().derivative(y, 1) * slope.clone(),
         })
     }
 
@@ -84,7 +72,7 @@ impl Question<'_> {
             let filled = match offered {
                 Offered::Explicit(values) => self.filled(equation, |k, primes, at| match primes {
                     0 => values[k].with(x, at),
-                    _ => derivative(&values[k], x, primes),
+                    _ => values[k].clone().derivative(x, primes),
                 }),
                 Offered::Implicit(integral, _) => {
                     let primed = rewrite(equation, &mut |part| primed(part, x));
@@ -133,7 +121,7 @@ impl Question<'_> {
                 .compare(Relation::Equal, Syntax::integer(0))]);
             for k in 0..order as u32 {
                 let gap = Expr::from_syntax(
-                    &derivative(&(side(1) - side(-1)), &self.var, k),
+                    &(side(1) - side(-1)).derivative(&self.var, k),
                     &setting.context()?,
                 )?;
                 let meets = gap.to_syntax().compare(Relation::Equal, Syntax::integer(0));
@@ -168,10 +156,12 @@ impl Question<'_> {
             let mut failure = Ok(());
             formulas.push(self.filled(condition, |k, primes, at| {
                 let value = match offered {
-                    Offered::Explicit(values) => {
-                        worked_out(derivative(&values[k], x, primes), &mut checks, setting)
-                            .and_then(|jet| self.at_point(&jet, at, &mut checks, setting))
-                    }
+                    Offered::Explicit(values) => worked_out(
+                        values[k].clone().derivative(x, primes),
+                        &mut checks,
+                        setting,
+                    )
+                    .and_then(|jet| self.at_point(&jet, at, &mut checks, setting)),
                     Offered::Implicit(integral, _) => {
                         worked_out(self.along(integral, primes), &mut checks, setting).map(|jet| {
                             if start[x] == *at {
@@ -329,7 +319,7 @@ impl Question<'_> {
                         x,
                         &(Syntax::variable(x.clone()) + Syntax::integer(k as i64)),
                     ),
-                    false => derivative(value, x, k as u32),
+                    false => value.clone().derivative(x, k as u32),
                 };
                 let each = values.iter().zip(&self.orders);
                 let state =
@@ -349,7 +339,14 @@ impl Question<'_> {
     /// The determinant of the Jacobian, or of its Gram matrix if it is not square.
     fn volume(&self, state: Vec<Syntax>, constants: &[Name]) -> Result<Syntax, Refusal> {
         let list = |items: Vec<Syntax>| Syntax::from(Node::List(items));
-        let row = |y: &Syntax| list(constants.iter().map(|c| derivative(y, c, 1)).collect());
+        let row = |y: &Syntax| {
+            list(
+                constants
+                    .iter()
+                    .map(|c| y.clone().derivative(c, 1))
+                    .collect(),
+            )
+        };
         let mut matrix = list(state.iter().map(row).collect());
         if state.len() != constants.len() {
             matrix =

@@ -8,17 +8,12 @@ use std::collections::BTreeSet;
 use veracas_parser::{Factor, Name, Node, Relation, Syntax};
 
 use super::problem::Problem;
-use super::shape::{all, comparison, rewrite};
+use super::shape::{all, comparison, multiplied, rewrite};
 use crate::answer::Refusal;
 
 const HIGHEST_ORDER: u32 = 4;
 /// Before any other letter that is not defined, `d` is a coefficient.
 const VARYING: [&str; 10] = ["r", "s", "t", "u", "v", "w", "x", "y", "z", "theta"];
-
-fn derivative(body: Syntax, var: &Name) -> Syntax {
-    let (var, order) = (var.clone(), 1);
-    Node::Derivative { body, var, order }.into()
-}
 
 fn as_variable(syntax: &Syntax) -> Option<&Name> {
     match syntax.node() {
@@ -53,13 +48,6 @@ fn derivatives<'p>(problem: &'p Problem) -> Vec<(&'p Syntax, &'p Name)> {
     found
 }
 
-fn equations<'p>(problem: &'p Problem) -> impl Iterator<Item = (&'p Syntax, &'p Syntax)> {
-    let compared = problem.assumptions.iter().filter_map(comparison);
-    compared.filter_map(|(left, relation, right)| {
-        (relation == Relation::Equal).then_some((left, right))
-    })
-}
-
 /// Whether the equation names a point, as `t = 2` and `y(x) = 4` do.
 pub(super) fn gives_value(left: &Syntax, right: &Syntax) -> bool {
     matches!(left.node(), Node::Variable(_) | Node::Unknown { .. }) && right.variables().is_empty()
@@ -67,7 +55,7 @@ pub(super) fn gives_value(left: &Syntax, right: &Syntax) -> bool {
 
 /// Under an equation such as `x^2 + y^2 = 25`, writes `dy/dx` as `y'`, which that equation then governs.
 pub(super) fn as_primes(problem: &mut Problem) {
-    if equations(problem).next().is_none() {
+    if problem.equated().next().is_none() {
         return;
     }
     let all = derivatives(problem);
@@ -101,9 +89,9 @@ pub(super) fn as_primes(problem: &mut Problem) {
     let moves = |(left, right): &(&Syntax, &Syntax)| {
         count(left, &is_y) + count(right, &is_y) > 0 && !gives_value(left, right)
     };
-    let is_only = equations(problem).filter(moves).count() == 1;
+    let is_only = problem.equated().filter(moves).count() == 1;
     // Any other letter may be a constant of the curve.
-    let is_alone = equations(problem).filter(moves).all(|(left, right)| {
+    let is_alone = problem.equated().filter(moves).all(|(left, right)| {
         (&left.variables() | &right.variables())
             .iter()
             .all(|name| name == x || name == y)
@@ -112,7 +100,7 @@ pub(super) fn as_primes(problem: &mut Problem) {
         || !is_usual
         || !is_plain
         || !is_only
-        || !equations(problem).any(is_curve)
+        || !problem.equated().any(is_curve)
     {
         return;
     }
@@ -133,26 +121,22 @@ pub(super) fn as_primes(problem: &mut Problem) {
 
 /// Whether one letter is both a function and a variable, as `u` is in `dy/du * du/dx`.
 pub(super) fn has_two_roles(problem: &Problem) -> bool {
-    let mut has_both = false;
-    for (body, _) in derivatives(problem) {
-        if let Node::Unknown { name, .. } = body.node() {
-            has_both |= problem.trees().any(|tree| tree.mentions(name));
-        }
-    }
-    has_both
+    derivatives(problem).iter().any(|(body, _)| {
+        matches!(body.node(), Node::Unknown { name, .. } if problem.trees().any(|tree| tree.mentions(name)))
+    })
 }
 
 /// Whether a name such as `u_xx` may be a partial derivative of something that is defined.
 pub(super) fn has_subscripted_derivative(problem: &Problem) -> bool {
     let is_partial = |name: &Name| {
         let (stem, letters) = name.split_once('_').unwrap_or_default();
-        equations(problem).any(|(left, right)| {
+        problem.equated().any(|(left, right)| {
             matches!(left.node(), Node::Variable(own) | Node::Unknown { name: own, .. } if &**own == stem)
                 && (letters.len() > 1 || (right.mentions("x") && right.mentions("y")))
                 && letters.chars().all(|letter| right.mentions(&letter.to_string()))
-        }) && equations(problem).all(|(left, _)| !left.mentions(name))
+        }) && problem.equated().all(|(left, _)| !left.mentions(name))
     };
-    equations(problem).next().is_some()
+    problem.equated().next().is_some()
         && problem.formula.any(
             |node| matches!(node, Node::Variable(name) | Node::Unknown { name, .. } if is_partial(name)),
         )
@@ -165,20 +149,20 @@ pub(super) fn may_follow_curve(problem: &Problem) -> bool {
             .iter()
             .all(|name| left.mentions(name) || right.mentions(name))
     };
-    equations(problem).any(is_curve)
+    problem.equated().any(is_curve)
         && (derivatives(problem).iter()).any(|(body, var)| &***var == "x" && body.mentions("y"))
 }
 
 /// Takes a derivative through the parameter of `x = g(t)`.
 pub(super) fn through_parameter(problem: &mut Problem) -> Result<(), Refusal> {
-    if equations(problem).next().is_none() {
+    if problem.equated().next().is_none() {
         return Ok(());
     }
     let ties = |body: &Syntax, x: &Name| {
         let moving = body.variables();
         let is_tie = move |side: &Syntax| side.variables().iter().any(|own| moving.contains(own));
         let x = x.clone();
-        equations(problem).filter(move |(left, right)| {
+        problem.equated().filter(move |(left, right)| {
             (left.mentions(&x) || right.mentions(&x)) && (is_tie(left) || is_tie(right))
         })
     };
@@ -193,7 +177,8 @@ pub(super) fn through_parameter(problem: &mut Problem) -> Result<(), Refusal> {
             .into_iter()
             .find(|t| is_curve && body.mentions(t) && right.mentions(t))?;
         // A second equation makes it a change of coordinates.
-        let uses = equations(problem)
+        let uses = problem
+            .equated()
             .filter(|(a, b)| (a.mentions(t) || b.mentions(t)) && !gives_value(a, b));
         (uses.count() == 1).then(|| (Name::from(t), right.clone()))
     });
@@ -211,7 +196,7 @@ pub(super) fn through_parameter(problem: &mut Problem) -> Result<(), Refusal> {
         rewrite(tree, &mut |part| match part.node() {
             Node::Derivative { body, var, order } if *var == x => (0..*order)
                 .fold(body.with(&x, &curve), |inner, _| {
-                    derivative(inner, &t) / derivative(curve.clone(), &t)
+                    inner.derivative(&t, 1) / curve.clone().derivative(&t, 1)
                 }),
             _ => part,
         })
@@ -262,11 +247,7 @@ fn with_differentials(side: &Syntax, change: &mut dyn FnMut(Syntax) -> Syntax) -
         }
         _ => {
             let (rest, of) = differential(side)?;
-            let times = |all, own: Factor| match own.divides {
-                true => all / own.value,
-                false => all * own.value,
-            };
-            rest.into_iter().fold(change(of), times)
+            multiplied(change(of), rest)
         }
     })
 }
@@ -307,7 +288,8 @@ pub(super) fn read_differentials(problem: &mut Problem) {
         let defines = |(left, right): &(&Syntax, &Syntax)| {
             as_variable(left) == Some(name) && !right.variables().is_empty()
         };
-        equations(problem)
+        problem
+            .equated()
             .find(defines)
             .map(|(_, value)| value.variables())
     };
@@ -327,7 +309,7 @@ pub(super) fn read_differentials(problem: &mut Problem) {
         }
     }
     let along = |x: &Name| {
-        let mut slope = |of| derivative(of, x);
+        let mut slope = |of: Syntax| of.derivative(x, 1);
         (problem.formula).map(|side| with_differentials(side, &mut slope).unwrap_or(side.clone()))
     };
     let formula = all(free.iter().map(along).collect());

@@ -210,12 +210,18 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// The assumed equations that no definition has used up, each as `left - right`.
-    pub fn equations(&self) -> Vec<Syntax> {
+    /// The sides of each assumed equation that no definition has used up.
+    pub fn equated(&self) -> impl Iterator<Item = (&Syntax, &Syntax)> {
         let parts = self.assumptions.iter().filter_map(comparison);
-        parts
-            .filter(|(_, relation, _)| *relation == Relation::Equal)
-            .map(|(left, _, right)| left.clone() - right.clone())
+        parts.filter_map(|(left, relation, right)| {
+            (relation == Relation::Equal).then_some((left, right))
+        })
+    }
+
+    /// The same equations, each as `left - right`.
+    pub fn equations(&self) -> Vec<Syntax> {
+        self.equated()
+            .map(|(left, right)| left.clone() - right.clone())
             .collect()
     }
 

@@ -2,7 +2,7 @@
 
 use veracas_parser::{Constant, Factor, Function, Node, Number, Relation, Syntax};
 
-use super::shape::{all, any, rewrite};
+use super::shape::{all, any, multiplied, rewrite};
 
 /// Past this many rounded numbers, a formula with a term for each is not worth judging.
 const MOST_PLACES: usize = 8;
@@ -145,7 +145,7 @@ fn pair_up(left: &Syntax, right: &Syntax, places: &mut Vec<Place>) -> Option<()>
         (Node::Product(a), Node::Product(b)) => {
             let (a, b) = unshared(a, b);
             let (a, b) = regrouped(a, b, |factors| Factor {
-                value: product(factors),
+                value: multiplied(Syntax::integer(1), factors),
                 divides: false,
             });
             a.iter()
@@ -185,14 +185,6 @@ fn regrouped<T>(left: Vec<T>, right: Vec<T>, join: impl Fn(Vec<T>) -> T) -> (Vec
         (1, 2..) => (left, vec![join(right)]),
         _ => (left, right),
     }
-}
-
-fn product(factors: Vec<Factor>) -> Syntax {
-    let times = |rest, factor: Factor| match factor.divides {
-        true => rest / factor.value,
-        false => rest * factor.value,
-    };
-    factors.into_iter().fold(Syntax::integer(1), times)
 }
 
 fn is_percent_or_degree(factors: &[Factor]) -> bool {
@@ -247,9 +239,9 @@ fn half_of_last_place(syntax: &Syntax) -> Option<Syntax> {
             {
                 Some(half_of_last_place(&digits.value)? * scale.value.clone())
             }
-            [digits, unit @ ..] if is_percent_or_degree(unit) => {
-                Some(half_of_last_place(&digits.value)? * product(unit.to_vec()))
-            }
+            [digits, unit @ ..] if is_percent_or_degree(unit) => Some(
+                half_of_last_place(&digits.value)? * multiplied(Syntax::integer(1), unit.to_vec()),
+            ),
             _ => None,
         },
         _ => None,

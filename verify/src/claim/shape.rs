@@ -1,7 +1,7 @@
 //! What kind of thing a tree is, and small builders of formulas.
 
 use rustc_hash::FxHashMap;
-use veracas_parser::{Name, Node, NumberSet, Relation, Syntax};
+use veracas_parser::{Factor, Name, Node, NumberSet, Relation, Syntax};
 
 pub(crate) fn is_formula(syntax: &Syntax) -> bool {
     match syntax.node() {
@@ -64,6 +64,15 @@ pub(crate) fn rewrite(syntax: &Syntax, change: &mut dyn FnMut(Syntax) -> Syntax)
         changed
     }
     visit(syntax, change, &mut FxHashMap::default())
+}
+
+pub(crate) fn multiplied(start: Syntax, factors: Vec<Factor>) -> Syntax {
+    factors
+        .into_iter()
+        .fold(start, |all, own| match own.divides {
+            true => all / own.value,
+            false => all * own.value,
+        })
 }
 
 pub(crate) fn truth(value: bool) -> Syntax {

@@ -3,23 +3,11 @@
 use veracas_engine::domain::conditions;
 use veracas_numeric::Field;
 use veracas_parser::Function::*;
-use veracas_parser::{Constant, Name, Node, Syntax};
+use veracas_parser::{Constant, Node, Syntax};
 
 use super::definite::integral_of;
 use super::exceptions::is_count;
 use crate::check::approach::infinite_sign;
-
-fn derivative(body: Syntax, var: &Name, order: u32) -> Syntax {
-    match order {
-        0 => body,
-        _ => Node::Derivative {
-            body,
-            var: var.clone(),
-            order,
-        }
-        .into(),
-    }
-}
 
 /// The derivative of an integral by the fundamental theorem, if only its bounds vary and its
 /// integrand is plainly continuous everywhere.
@@ -51,10 +39,11 @@ pub(super) fn at_bounds(syntax: &Syntax, field: Field) -> Option<Syntax> {
             .body
             .any(|node| may_jump(node) && !is_exponential(node))
         && conditions(&integral.body, field).is_empty();
-    let flow =
-        |end: &Syntax| integral.body.with(&integral.var, end) * derivative(end.clone(), var, 1);
+    let flow = |end: &Syntax| {
+        integral.body.with(&integral.var, end) * Syntax::derivative(end.clone(), var, 1)
+    };
     let lower = order.checked_sub(1).filter(|_| is_fit)?;
-    Some(derivative(
+    Some(Syntax::derivative(
         flow(&integral.to) - flow(&integral.from),
         var,
         lower,

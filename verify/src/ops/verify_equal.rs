@@ -113,11 +113,9 @@ impl Operation for VerifyEqual {
 }
 
 fn may_be_intervals(step: &Comparison) -> bool {
-    let (Node::Tuple(ends), Node::List(_)) = (step.left.node(), step.right.node()) else {
-        return matches!(
-            (step.left.node(), step.right.node()),
-            (Node::List(_), Node::Tuple(_))
-        ) && may_be_intervals(&step.between(step.right.clone(), step.left.clone()));
+    let ends = match (step.left.node(), step.right.node()) {
+        (Node::Tuple(ends), Node::List(_)) | (Node::List(_), Node::Tuple(ends)) => ends,
+        _ => return false,
     };
     matches!(&ends[..], [low, high] if is_scalar(low) && is_scalar(high)
         && rational_of(low).zip(rational_of(high)).is_none_or(|(low, high)| low < high))
@@ -125,12 +123,12 @@ fn may_be_intervals(step: &Comparison) -> bool {
 
 /// Here `C` is a variable like any other, which a caller who compares antiderivatives did not mean.
 fn warn_of_constant(step: &Comparison, call: &mut Call, setting: &Setting) -> Result<(), Refusal> {
+    if !has_added_constant(&step.left) && !has_added_constant(&step.right) {
+        return Ok(());
+    }
     let mut names = &step.left.variables() | &step.right.variables();
     names.remove("C");
-    let has_constant = [&step.left, &step.right]
-        .into_iter()
-        .any(has_added_constant);
-    let Some(var) = names.first().filter(|_| has_constant && names.len() == 1) else {
+    let Some(var) = names.first().filter(|_| names.len() == 1) else {
         return Ok(());
     };
     let loose = Comparison {
